@@ -1,0 +1,15 @@
+/* The stated limits (docs/limits.md). Each is checked before anything is allocated for it. */
+#ifndef AFC_LIMITS_H
+#define AFC_LIMITS_H
+
+#define AFC_MAX_LENGTH 2000000
+#define AFC_MAX_HORIZON 100000
+#define AFC_MAX_PERIOD 100000
+#define AFC_MAX_REGRESSORS 500
+#define AFC_MAX_CELLS 25000000
+#define AFC_MAX_MODEL_DEPTH 8
+#define AFC_MAX_MODEL_NODES 256
+#define AFC_MAX_MODEL_BYTES (64 * 1024 * 1024)
+#define AFC_MAX_FITS 100000
+
+#endif

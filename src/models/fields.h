@@ -1,0 +1,127 @@
+/*
+ * Field tables describe a struct, so that one walker can default, copy, validate, read and write
+ * the options and fitted state of every model kind. A field's name is its member's name, its JSON
+ * key and, for an option, its SQL argument.
+ */
+#ifndef AFC_FIELDS_H
+#define AFC_FIELDS_H
+
+#include "base/util.h"
+
+#include <float.h>
+#include <limits.h>
+
+typedef struct AfcModel AfcModel;
+typedef struct AfcRecord AfcRecord;
+
+/* An absent int, flag, choice or date. An absent real is NaN; anything else absent is NULL. */
+#define AFC_UNSET INT_MIN
+
+typedef enum AfcFieldType {
+    AFC_TYPE_FLAG,   /* int: 0 or 1 */
+    AFC_TYPE_INT,    /* int */
+    AFC_TYPE_CHOICE, /* int: an index into the choices */
+    AFC_TYPE_DATE,   /* int: days since 2000-01-01 */
+    AFC_TYPE_REAL,   /* double, finite */
+    AFC_TYPE_TEXT,   /* const char * */
+    AFC_TYPE_MODEL,  /* const AfcModel *: as given in options, fitted in state */
+    AFC_TYPE_RECORD, /* a struct with its own table */
+} AfcFieldType;
+
+/* A list is absent when `at` is NULL, which differs from being empty. */
+#define AFC_LIST_OF(type)                                                                          \
+    struct {                                                                                       \
+        int count;                                                                                 \
+        type *at;                                                                                  \
+    }
+
+typedef AFC_LIST_OF(void) AfcList;
+typedef AFC_LIST_OF(int) AfcInts;
+typedef AFC_LIST_OF(double) AfcReals;
+typedef AFC_LIST_OF(const AfcModel *) AfcModels;
+
+typedef struct AfcField {
+    const char *name;
+    size_t offset;
+    AfcFieldType type;
+    double min, max;            /* of a number, both allowed */
+    const char *const *choices; /* ends with NULL */
+    const AfcRecord *record;
+
+    bool optional; /* may be absent */
+    bool has_default;
+    double default_value;
+    bool is_limit; /* max, or a list's max_count, is a stated limit: SQLSTATE 54000 */
+
+    bool is_list;
+    int min_count, max_count;
+    bool holes; /* the list's elements may be absent */
+} AfcField;
+
+struct AfcRecord {
+    size_t size;
+    int count;
+    const AfcField *fields;
+};
+
+#define AFC_RECORD_OF(type, table)                                                                 \
+    {                                                                                              \
+        sizeof(type), AFC_COUNT(table), table                                                      \
+    }
+
+/*
+ * Table entries. What follows the fixed arguments is any of the modifiers below:
+ *   AFC_INT(Options, period, 1, AFC_MAX_PERIOD, AFC_OPTIONAL, AFC_IS_LIMIT),
+ *   AFC_REAL(State, ar, -DBL_MAX, DBL_MAX, AFC_LIST(0, 24)),
+ */
+#define AFC_FIELD(owner, member, field_type, ...)                                                  \
+    {                                                                                              \
+        .name = #member, .offset = offsetof(owner, member), .type = field_type, __VA_ARGS__        \
+    }
+#define AFC_FLAG(owner, member, ...) AFC_FIELD(owner, member, AFC_TYPE_FLAG, .max = 1, __VA_ARGS__)
+#define AFC_INT(owner, member, low, high, ...)                                                     \
+    AFC_FIELD(owner, member, AFC_TYPE_INT, .min = (low), .max = (high), __VA_ARGS__)
+#define AFC_REAL(owner, member, low, high, ...)                                                    \
+    AFC_FIELD(owner, member, AFC_TYPE_REAL, .min = (low), .max = (high), __VA_ARGS__)
+#define AFC_ANY_REAL(owner, member, ...) AFC_REAL(owner, member, -DBL_MAX, DBL_MAX, __VA_ARGS__)
+#define AFC_CHOICE(owner, member, names, ...)                                                      \
+    AFC_FIELD(owner, member, AFC_TYPE_CHOICE, .choices = (names), __VA_ARGS__)
+/* Years 1 to 9999. */
+#define AFC_DATE(owner, member, ...)                                                               \
+    AFC_FIELD(owner, member, AFC_TYPE_DATE, .min = -730119, .max = 2921939, __VA_ARGS__)
+#define AFC_TEXT(owner, member, ...) AFC_FIELD(owner, member, AFC_TYPE_TEXT, __VA_ARGS__)
+#define AFC_MODEL(owner, member, ...) AFC_FIELD(owner, member, AFC_TYPE_MODEL, __VA_ARGS__)
+#define AFC_RECORD(owner, member, table, ...)                                                      \
+    AFC_FIELD(owner, member, AFC_TYPE_RECORD, .record = (table), __VA_ARGS__)
+
+#define AFC_OPTIONAL .optional = true
+#define AFC_DEFAULT(value) .has_default = true, .default_value = (value)
+#define AFC_IS_LIMIT .is_limit = true
+#define AFC_LIST(fewest, most) .is_list = true, .min_count = (fewest), .max_count = (most)
+#define AFC_HOLES .holes = true
+
+/* A field's values as a list: a single one is a list of 1 that lies in the struct. */
+AfcList afc_field_values(const AfcField *field, const void *owner);
+size_t afc_field_value_size(const AfcField *field);
+void *afc_field_value(const AfcField *field, AfcList values, int index);
+bool afc_value_is_absent(const AfcField *field, const void *value);
+void afc_value_clear(const AfcField *field, void *value);
+
+/* Gives every field its default, or makes it absent. */
+void afc_record_reset(const AfcRecord *record, void *owner);
+
+/* Replaces all that the fields point to with copies in the current scope. */
+void afc_record_detach(const AfcRecord *record, void *owner);
+
+/* Presence, ranges and counts; nested models are checked where they are read or fitted. */
+AFC_CHECKED AfcStatus afc_record_check(const AfcRecord *record, const void *owner,
+                                       const char *where);
+
+/* The index of `name` among the choices, or an error that lists them. */
+AFC_CHECKED AfcStatus afc_find_choice(const char *what, const char *const *choices,
+                                      const char *name, int *index);
+
+/* For a kind's check: a list whose length follows from other fields. */
+AFC_CHECKED AfcStatus afc_expect_count(const char *name, int count, int64_t expected);
+
+#endif

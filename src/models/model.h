@@ -1,0 +1,115 @@
+/* The one model interface. A kind is a table; verbs and wrappers use only afc_fit and afc_run. */
+#ifndef AFC_MODEL_H
+#define AFC_MODEL_H
+
+#include "models/data.h"
+#include "models/fields.h"
+#include "models/path.h"
+#include "models/report.h"
+
+typedef enum AfcKindFlag {
+    /* Uses x. Otherwise x is refused, unless the kind nests a model that uses it. */
+    AFC_USES_REGRESSORS = 1,
+    /* Takes NaN inside y. Otherwise gaps are interpolated first, with a note. */
+    AFC_TAKES_GAPS = 2,
+    /* Works without time, if all its nested models do, and has `predict`. */
+    AFC_TAKES_ROWS = 4,
+    /* With AFC_TAKES_ROWS: on a series without regressors it is given the series' own lags. */
+    AFC_NEEDS_REGRESSORS = 8,
+    /*
+     * Deals with missing x itself, or hands x on. Otherwise y is made NaN wherever an x is, and the
+     * kind must not let that x reach its sums.
+     */
+    AFC_TAKES_MISSING_X = 16,
+} AfcKindFlag;
+
+typedef struct AfcKind {
+    const char *name; /* of the SQL constructor too */
+    unsigned flags;
+    AfcRecord options, state;
+
+    /*
+     * Optional. Rules that span fields, after the tables' own have passed: on the options, and on
+     * the state if there is one. Anyone can type a model, so whatever passes must be safe to run.
+     */
+    AfcStatus (*check)(const AfcModel *model);
+
+    /* Optional. How many times one fit may fit each nested model; otherwise once. */
+    int (*refits)(const AfcModel *model);
+
+    /*
+     * Fills model->state, which starts with every field at its default or absent. It may point into
+     * memory allocated here: what the table lists is copied out, and the rest is freed.
+     * On a series, the first and last y are known, here and in run.
+     */
+    AfcStatus (*fit)(AfcModel *model, const AfcData *data);
+
+    /*
+     * Fills the path, and never estimates. The series has the step and regressors of the fit, but
+     * may start and end elsewhere (afc_training_offset) and be as short as one value. A missing
+     * future x leaves NaN in the forecasts that need it. Memory allocated here is freed afterwards.
+     */
+    AfcStatus (*run)(const AfcModel *model, const AfcData *data, AfcPath *path);
+
+    /* With AFC_TAKES_ROWS. One row; called for each row of a table, so it allocates nothing. */
+    double (*predict)(const AfcModel *model, const double *x);
+
+    void (*describe)(const AfcModel *model, AfcReport *report);
+} AfcKind;
+
+/* What every fitted model records of its data. Whole numbers are doubles to fit a field table. */
+typedef struct AfcTraining {
+    int unit; /* AfcStepUnit */
+    double step;
+    double start;     /* the position of the first slot that the kind's fit saw */
+    int length;       /* slots */
+    int observations; /* known y among them */
+    int regressors;
+} AfcTraining;
+
+extern const AfcRecord afc_training_record;
+
+struct AfcModel {
+    const AfcKind *kind;
+    void *options;
+    void *state; /* NULL until fitted */
+    AfcTraining training;
+};
+
+/* A model with default options, for the caller to change. */
+AfcModel *afc_model_new(const AfcKind *kind);
+
+/* Adds an empty state and records the training data, for a fit that is made outside afc_fit. */
+void afc_model_begin_fit(AfcModel *model, AfcTraining training);
+
+/* A deep copy in the current scope. */
+AfcModel *afc_model_copy(const AfcModel *model);
+
+/* The tables' rules and the kind's own, for this node alone. */
+AFC_CHECKED AfcStatus afc_model_check(const AfcModel *model);
+
+/* The limits on depth and nodes, and on fits when the model is fitted `times` times. */
+AFC_CHECKED AfcStatus afc_model_check_size(const AfcModel *model, int times);
+
+bool afc_uses_regressors(const AfcModel *model);
+bool afc_takes_rows(const AfcModel *model);
+
+/* Fits from the options, whatever state the model has. The result lies in the current scope. */
+AFC_CHECKED AfcStatus afc_fit(const AfcModel *model, const AfcData *data, const AfcModel **fitted);
+
+/* Applies a fitted model to a series. The path comes from afc_path_new for the same data. */
+AFC_CHECKED AfcStatus afc_run(const AfcModel *fitted, const AfcData *data, AfcPath *path);
+
+/* Both, for a caller that wants only the path. */
+AFC_CHECKED AfcStatus afc_fit_and_run(const AfcModel *model, const AfcData *data, AfcPath *path);
+
+/* In a kind's run: slot t of the data is slot t + offset of the training series. */
+static inline int64_t afc_training_offset(const AfcModel *fitted, const AfcData *data)
+{
+    return data->start - (int64_t)fitted->training.start;
+}
+
+/* The usual refusal of a fit: "sarima needs at least 14 observations, but has 5". */
+AFC_CHECKED AfcStatus afc_require_observations(const char *what, int known, int needed);
+
+#endif

@@ -1,0 +1,42 @@
+/*
+ * Seeded numbers that are the same on every machine and PostgreSQL version. SplitMix64: Steele, Lea
+ * and Flood, "Fast splittable pseudorandom number generators".
+ */
+#ifndef AFC_RANDOM_H
+#define AFC_RANDOM_H
+
+#include <math.h>
+#include <stdint.h>
+
+typedef struct AfcRandom {
+    uint64_t state; /* the seed, at first */
+} AfcRandom;
+
+static inline uint64_t afc_random_bits(AfcRandom *random)
+{
+    uint64_t bits = random->state += 0x9e3779b97f4a7c15U;
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
+    return bits ^ (bits >> 31);
+}
+
+/* In [0, count). */
+static inline int afc_random_below(AfcRandom *random, int count)
+{
+    return (int)(((afc_random_bits(random) >> 32) * (uint64_t)count) >> 32);
+}
+
+/* In (0, 1). */
+static inline double afc_random_uniform(AfcRandom *random)
+{
+    return ((double)(afc_random_bits(random) >> 12) + 0.5) * 0x1p-52;
+}
+
+/* Box and Muller's transform. */
+static inline double afc_random_normal(AfcRandom *random)
+{
+    double radius = sqrt(-2 * log(afc_random_uniform(random)));
+    return radius * cos(2 * M_PI * afc_random_uniform(random));
+}
+
+#endif

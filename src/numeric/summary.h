@@ -1,0 +1,21 @@
+/* Summaries of a sample. NaN is a missing value and is skipped; no values give NaN. */
+#ifndef AFC_SUMMARY_H
+#define AFC_SUMMARY_H
+
+int afc_count_known(const double *values, int n);
+double afc_mean(const double *values, int n);
+double afc_root_mean_square(const double *values, int n);
+double afc_standard_deviation(const double *values, int n); /* divides by count - 1 */
+void afc_range(const double *values, int n, double *least, double *greatest);
+
+/* R's type 7, in expected linear time. */
+double afc_quantile(const double *values, int n, double probability);
+double afc_median(const double *values, int n);
+
+/* The same on n >= 1 values without NaN, which it reorders; allocates nothing. */
+double afc_quantile_in_place(double *values, int n, double probability);
+
+/* Ascending; no NaN. Can be cancelled. */
+void afc_sort(double *values, int n);
+
+#endif
