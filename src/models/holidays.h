@@ -44,8 +44,9 @@ typedef struct AfcHolidayColumns {
 /*
  * The holidays as regressors. Which columns there are, and their order, depend only on the holidays
  * and the step, never on the span: a column may be all zero. At a step of a day or less each day of
- * a window has its own column; at longer steps each name has one. Fails for a series without a
- * calendar, and for a horizon past a public calendar's last year.
+ * a window has its own column (each block of days, in a long window); at longer steps each name has
+ * one. No holidays give no columns. Fails for a series without a calendar, and for one that ends
+ * outside the years that are listed of a public calendar.
  */
 AFC_CHECKED AfcStatus afc_holiday_columns(AfcHolidays holidays, const AfcData *data,
                                           AfcHolidayColumns *columns);
