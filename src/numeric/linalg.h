@@ -8,6 +8,9 @@
 #include "base/error.h"
 
 #include <stdbool.h>
+#include <stddef.h>
+
+bool afc_all_finite(const double *values, size_t count);
 
 /*
  * Factors the symmetric n by n matrix, given by its lower triangle, as L L' in place. False when it

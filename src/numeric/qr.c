@@ -1,0 +1,409 @@
+/* Householder updating: Golub and Van Loan, "Matrix Computations". */
+#include "numeric/qr.h"
+
+#include "base/util.h"
+#include "numeric/dense.h"
+
+#include <float.h>
+
+/*
+ * A column's independence is the share of its length that the columns before it don't explain. In
+ * double precision a coefficient loses about twice as many digits as that share has leading zeros.
+ */
+#define NEEDS_EXTENDED 3e-3
+#define ROUNDING_NOISE 1e-13
+#define LM_TOLERANCE 1e-7 /* R's lm drops a column below this */
+#define DEPENDENCE_TOLERANCE 1e-11
+
+/* Squares of values outside this range would leave a double's. */
+#define SMALLEST_PLAIN 1e-100
+#define LARGEST_PLAIN 1e100
+
+typedef long double Extended;
+
+static size_t triangle_size(int width)
+{
+    return (size_t)width * (size_t)width;
+}
+
+static double *origin_of(const AfcQr *qr)
+{
+    return (double *)qr->cells + (size_t)qr->width * AFC_QR_BLOCK;
+}
+
+static double *triangle_of(const AfcQr *qr)
+{
+    return origin_of(qr) + qr->width;
+}
+
+static double *errors_of(const AfcQr *qr)
+{
+    return triangle_of(qr) + triangle_size(qr->width);
+}
+
+static Extended get_cell(const AfcQr *qr, int row, int column)
+{
+    size_t at = (size_t)column * qr->width + row;
+    return (Extended)triangle_of(qr)[at] + errors_of(qr)[at];
+}
+
+static void set_cell(AfcQr *qr, int row, int column, Extended value)
+{
+    size_t at = (size_t)column * qr->width + row;
+    triangle_of(qr)[at] = (double)value;
+    errors_of(qr)[at] = (double)(value - (double)value);
+}
+
+size_t afc_qr_size(int width)
+{
+    return sizeof(AfcQr) + sizeof(double) * (size_t)width * (AFC_QR_BLOCK + 1 + 2 * (size_t)width);
+}
+
+AfcQr *afc_qr_new(int regressors, bool intercept)
+{
+    int width = intercept + regressors + 1;
+    AfcQr *qr = afc_alloc(1, afc_qr_size(width));
+    qr->width = width;
+    qr->intercept = intercept;
+    for (int i = 0; intercept && i < AFC_QR_BLOCK; i++)
+        qr->cells[i] = 1;
+    return qr;
+}
+
+AfcQr *afc_qr_copy(const AfcQr *qr)
+{
+    return memcpy(afc_alloc(1, afc_qr_size(qr->width)), qr, afc_qr_size(qr->width));
+}
+
+bool afc_qr_is_valid(const AfcQr *qr, size_t size)
+{
+    return size >= sizeof *qr && (qr->intercept == 0 || qr->intercept == 1) &&
+           qr->width > qr->intercept && afc_qr_regressors(qr) <= AFC_MAX_REGRESSORS &&
+           size == afc_qr_size(qr->width) && qr->held >= 0 && qr->held < AFC_QR_BLOCK &&
+           qr->rows >= qr->held && qr->rows < INT64_MAX / 4096;
+}
+
+/* Whether some regressor is nearly, but not exactly, explained by those before it. */
+static bool is_nearly_singular(const double *r, int width)
+{
+    for (int j = 1; j < width - 1; j++) {
+        const double *column = r + (size_t)j * width;
+        double own = afc_square(column[j]), whole = afc_dot(column, column, j + 1);
+        if (own < afc_square(NEEDS_EXTENDED) * whole && own > afc_square(ROUNDING_NOISE) * whole)
+            return true;
+    }
+    return false;
+}
+
+/* Reflects each column of the rows onto the diagonal of r. */
+static void fold(double *r, int width, double *rows, int count, double *dots)
+{
+    for (int k = 0; k < width; k++) {
+        afc_check_interrupts();
+        double *pivot = rows + (size_t)k * count, *diagonal = r + (size_t)k * width + k;
+        afc_column_dots(pivot, count, count, width - k, pivot, dots);
+        if (dots[0] < afc_square(SMALLEST_PLAIN * ROUNDING_NOISE * ROUNDING_NOISE))
+            continue;
+        double length = -copysign(sqrt(afc_square(*diagonal) + dots[0]), *diagonal);
+        double head = *diagonal - length, scale = 1 / (length * head);
+        *diagonal = length;
+        for (size_t j = 1; j < (size_t)(width - k); j++) {
+            double step = (head * diagonal[j * width] + dots[j]) * scale;
+            diagonal[j * width] += step * head;
+            afc_axpy(step, pivot, pivot + j * count, count);
+        }
+    }
+}
+
+static Extended dot_extended(const Extended *a, const Extended *b, int n)
+{
+    Extended sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+static void fold_extended(AfcQr *qr, Extended *rows, int count)
+{
+    for (int k = 0; k < qr->width; k++) {
+        afc_check_interrupts();
+        const Extended *pivot = rows + (size_t)k * count;
+        Extended squares = dot_extended(pivot, pivot, count), diagonal = get_cell(qr, k, k);
+        if (squares < (Extended)DBL_MIN * DBL_MIN || squares == 0)
+            continue;
+        Extended length = -copysignl(sqrtl(diagonal * diagonal + squares), diagonal);
+        Extended head = diagonal - length;
+        set_cell(qr, k, k, length);
+        for (int j = k + 1; j < qr->width; j++) {
+            Extended *column = rows + (size_t)j * count, cell = get_cell(qr, k, j);
+            Extended step = (head * cell + dot_extended(pivot, column, count)) / (length * head);
+            set_cell(qr, k, j, cell + step * head);
+            for (int i = 0; i < count; i++)
+                column[i] += step * pivot[i];
+        }
+    }
+    qr->extended = is_nearly_singular(triangle_of(qr), qr->width);
+}
+
+/* The host aligns to 8 bytes only. */
+static Extended *new_extended(size_t count)
+{
+    char *memory = afc_alloc(count + 1, sizeof(Extended));
+    return (Extended *)(memory + -(uintptr_t)memory % _Alignof(Extended));
+}
+
+static bool has_plain_range(const double *values, int n)
+{
+    double squares = afc_dot(values, values, n);
+    if (squares > afc_square(SMALLEST_PLAIN))
+        return squares < afc_square(LARGEST_PLAIN);
+    bool zero = true;
+    for (int i = 0; i < n; i++)
+        zero &= values[i] == 0;
+    return zero;
+}
+
+/* Leaves the factorisation as it was when double precision won't do. */
+static bool try_block(AfcQr *qr)
+{
+    int width = qr->width, count = (qr->held + AFC_MAX_LANES - 1) / AFC_MAX_LANES * AFC_MAX_LANES;
+    double *rows = AFC_NEW(double, (size_t)width *(count + 1) + AFC_MAX_LANES);
+    rows += -(uintptr_t)rows / sizeof *rows % AFC_MAX_LANES;
+    for (size_t j = 0; j < (size_t)width; j++) {
+        double *column = rows + j * count, origin = origin_of(qr)[j];
+        for (int i = 0; i < qr->held; i++)
+            column[i] = qr->cells[j * AFC_QR_BLOCK + i] - origin;
+        if (!has_plain_range(column, count) ||
+            !(fabs(triangle_of(qr)[j * width + j]) < LARGEST_PLAIN))
+            return false;
+    }
+    double *r = afc_copy(triangle_of(qr), triangle_size(width));
+    fold(r, width, rows, count, rows + (size_t)width * count);
+    if (is_nearly_singular(r, width))
+        return false;
+    memcpy(triangle_of(qr), r, triangle_size(width) * sizeof *r);
+    memset(errors_of(qr), 0, triangle_size(width) * sizeof *r);
+    return true;
+}
+
+void afc_qr_flush(AfcQr *qr)
+{
+    if (qr->held == 0)
+        return;
+    if (qr->intercept && qr->rows == qr->held)
+        for (size_t j = 1; j < (size_t)qr->width; j++)
+            origin_of(qr)[j] = qr->cells[j * AFC_QR_BLOCK];
+    AfcScope *scope = afc_scope_open();
+    if (qr->extended || !try_block(qr)) {
+        Extended *rows = new_extended((size_t)qr->width * qr->held), *cell = rows;
+        for (size_t j = 0; j < (size_t)qr->width; j++)
+            for (int i = 0; i < qr->held; i++)
+                *cell++ = (Extended)qr->cells[j * AFC_QR_BLOCK + i] - origin_of(qr)[j];
+        fold_extended(qr, rows, qr->held);
+    }
+    afc_scope_close(scope);
+    qr->held = 0;
+}
+
+/* Closes the gaps that rows with a NaN leave among the block's rows from `first` on. */
+static void drop_incomplete(AfcQr *qr, int first)
+{
+    int kept = first;
+    for (int i = first; i < qr->held; i++) {
+        bool complete = true;
+        for (size_t j = 0; j < (size_t)qr->width; j++) {
+            double value = qr->cells[j * AFC_QR_BLOCK + i];
+            qr->cells[j * AFC_QR_BLOCK + kept] = value;
+            complete &= !isnan(value);
+        }
+        kept += complete;
+    }
+    qr->rows -= qr->held - kept;
+    qr->held = kept;
+}
+
+void afc_qr_add_rows(AfcQr *qr, const double *x, int stride, const double *y, int rows)
+{
+    int regressors = afc_qr_regressors(qr);
+    for (int done = 0; done < rows;) {
+        afc_check_interrupts();
+        int first = qr->held, count = afc_min(rows - done, AFC_QR_BLOCK - first);
+        double squares = 0, *to = qr->cells + qr->intercept * AFC_QR_BLOCK + first;
+        for (int j = 0; j <= regressors; j++, to += AFC_QR_BLOCK) {
+            const double *from = (j < regressors ? x + (size_t)j * stride : y) + done;
+            memcpy(to, from, count * sizeof *to);
+            squares += afc_dot(from, from, count);
+        }
+        done += count;
+        qr->held += count;
+        qr->rows += count;
+        if (isnan(squares))
+            drop_incomplete(qr, first);
+        if (qr->held == AFC_QR_BLOCK)
+            afc_qr_flush(qr);
+    }
+}
+
+/* Another R stands for its rows; moving their origin adds a multiple of the intercept's column. */
+static void merge_triangle(AfcQr *qr, const AfcQr *other)
+{
+    int width = qr->width;
+    if (qr->rows == qr->held)
+        memcpy(origin_of(qr), origin_of(other), width * sizeof(double));
+    AfcScope *scope = afc_scope_open();
+    Extended *rows = new_extended(triangle_size(width));
+    for (int j = 0; j < width; j++) {
+        Extended *column = rows + (size_t)j * width;
+        for (int i = 0; i <= j; i++)
+            column[i] = get_cell(other, i, j);
+        column[0] += get_cell(other, 0, 0) * ((Extended)origin_of(other)[j] - origin_of(qr)[j]);
+    }
+    fold_extended(qr, rows, width);
+    afc_scope_close(scope);
+    qr->rows += other->rows - other->held;
+}
+
+void afc_qr_merge(AfcQr *qr, const AfcQr *other)
+{
+    if (other->rows > other->held)
+        merge_triangle(qr, other);
+    afc_qr_add_rows(qr, other->cells + other->intercept * AFC_QR_BLOCK, AFC_QR_BLOCK,
+                    other->cells + (size_t)(other->width - 1) * AFC_QR_BLOCK, other->held);
+}
+
+const double *afc_qr_triangle(AfcQr *qr)
+{
+    afc_qr_flush(qr);
+    return afc_copy(triangle_of(qr), triangle_size(qr->width));
+}
+
+/* R without its redundant columns, as they are found. */
+typedef struct Reduced {
+    int width, rank;
+    Extended *r;
+    int *kept;       /* the column whose diagonal lies in each row */
+    double *lengths; /* of the columns as given, whose size sets their rounding errors */
+} Reduced;
+
+static Extended *column_of(const Reduced *reduced, int column)
+{
+    return reduced->r + (size_t)column * reduced->width;
+}
+
+/* Givens rotations gather what a column has below the kept rows into the next one. */
+static void gather_column(Reduced *reduced, int column)
+{
+    Extended *own = column_of(reduced, column);
+    for (int i = column; i > reduced->rank; i--) {
+        if (own[i] == 0)
+            continue;
+        Extended length = hypotl(own[i - 1], own[i]);
+        Extended cosine = own[i - 1] / length, sine = own[i] / length;
+        for (int j = column; j < reduced->width; j++) {
+            Extended *pair = column_of(reduced, j) + i - 1, upper = pair[0];
+            pair[0] = cosine * upper + sine * pair[1];
+            pair[1] = cosine * pair[1] - sine * upper;
+        }
+    }
+}
+
+/* Overwrites the top of a column with its coefficients on the kept ones. */
+static void substitute(const Reduced *reduced, Extended *values)
+{
+    for (int k = reduced->rank - 1; k >= 0; k--) {
+        const Extended *column = column_of(reduced, reduced->kept[k]);
+        values[k] /= column[k];
+        for (int i = 0; i < k; i++)
+            values[i] -= values[k] * column[i];
+    }
+}
+
+/*
+ * Whether what the kept columns leave of this one is only their rounding errors. Unlike lm's
+ * tolerance alone, this keeps the powers of a high polynomial, and a minute of epoch seconds.
+ */
+static bool is_explained(const Reduced *reduced, int column, Extended *work)
+{
+    const Extended *own = column_of(reduced, column);
+    Extended rest = fabsl(own[reduced->rank]), magnitude = reduced->lengths[column];
+    if (rest > LM_TOLERANCE * magnitude)
+        return false;
+    memcpy(work, own, reduced->rank * sizeof *work);
+    substitute(reduced, work);
+    for (int k = 0; k < reduced->rank; k++)
+        magnitude += fabsl(work[k]) * reduced->lengths[reduced->kept[k]];
+    return rest <= DEPENDENCE_TOLERANCE * magnitude;
+}
+
+static Reduced reduce(const AfcQr *qr, bool *redundant)
+{
+    int width = qr->width;
+    Reduced reduced = {.width = width,
+                       .r = new_extended(triangle_size(width) + width),
+                       .kept = AFC_NEW(int, width),
+                       .lengths = AFC_NEW(double, width)};
+    for (int j = 0; j < width; j++) {
+        Extended *column = column_of(&reduced, j);
+        for (int i = 0; i <= j; i++)
+            column[i] = get_cell(qr, i, j);
+        Extended top = column[0] + reduced.r[0] * origin_of(qr)[j];
+        reduced.lengths[j] = (double)sqrtl(top * top + dot_extended(column + 1, column + 1, j));
+    }
+    for (int j = 0; j < width - 1; j++) {
+        afc_check_interrupts();
+        gather_column(&reduced, j);
+        redundant[j] =
+            reduced.rank >= qr->rows || is_explained(&reduced, j, column_of(&reduced, width));
+        if (!redundant[j])
+            reduced.kept[reduced.rank++] = j;
+    }
+    gather_column(&reduced, width - 1);
+    return reduced;
+}
+
+/* Column j of R^-1 is (e[j] - R^-1 R[.., j]) / R[j, j], from the columns before it. */
+static double *invert(const Reduced *reduced)
+{
+    int size = reduced->width - 1;
+    double *inverse = AFC_NEW(double, triangle_size(size)), *weights = AFC_NEW(double, size);
+    for (int k = 0; k < reduced->rank; k++) {
+        afc_check_interrupts();
+        int j = reduced->kept[k];
+        const Extended *column = column_of(reduced, j);
+        Extended reciprocal = 1 / column[k];
+        for (int i = 0; i < k; i++)
+            weights[reduced->kept[i]] = (double)(-column[i] * reciprocal);
+        afc_add_product(inverse, size, j, j, weights, inverse + (size_t)j * size);
+        inverse[(size_t)j * size + j] = (double)reciprocal;
+    }
+    return inverse;
+}
+
+AfcStatus afc_qr_solve(AfcQr *qr, AfcQrSolution *solution)
+{
+    afc_qr_flush(qr);
+    int size = qr->width - 1;
+    bool *redundant = AFC_NEW(bool, size);
+    Reduced reduced = reduce(qr, redundant);
+    Extended *y = column_of(&reduced, size), *centred = y + qr->intercept;
+    *solution = (AfcQrSolution){
+        .rank = reduced.rank,
+        .redundant = redundant,
+        .coefficients = AFC_NEW(double, size),
+        .origin = afc_copy(origin_of(qr), qr->width),
+        .inverse = invert(&reduced),
+        .residual_norm = reduced.rank < qr->rows ? (double)fabsl(y[reduced.rank]) : 0,
+        .explained_norm =
+            (double)sqrtl(dot_extended(centred, centred, reduced.rank - qr->intercept)),
+    };
+    substitute(&reduced, y);
+    for (int k = 0; k < reduced.rank; k++)
+        solution->coefficients[reduced.kept[k]] = (double)y[k] + 0.0;
+    if (!afc_all_finite(reduced.lengths, qr->width) ||
+        !afc_all_finite(solution->coefficients, size) ||
+        !afc_all_finite(solution->inverse, triangle_size(size)))
+        return afc_hint(
+            afc_fail(AFC_NUMERICAL, "the values are too large or too small for least squares"),
+            "Look for extreme values, or change their units.");
+    return AFC_OK;
+}
