@@ -1,25 +1,66 @@
+# make && make install is plain PGXS. The tasks at the end install what they need themselves.
+
 EXTENSION = aviafc
-EXTVERSION = 0.1.0
+EXTVERSION = $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" aviafc.control)
 PG_CONFIG ?= pg_config
 
 include core.mk
 
+OUT = build/extension/
 MODULE_big = aviafc
-OBJS = $(CORE_OBJECTS) $(patsubst %.c,%.o,$(wildcard src/pg/*.c src/pg/*/*.c))
-DATA_built = sql/aviafc--$(EXTVERSION).sql
+OBJS = $(addprefix $(OUT),$(CORE_OBJECTS) $(patsubst %.c,%.o,$(wildcard src/pg/*.c src/pg/*/*.c)))
+DATA_built := sql/aviafc--$(EXTVERSION).sql
+DATA = $(wildcard sql/aviafc--*--*.sql)
 REGRESS = $(filter-out aviafc--%,$(basename $(notdir $(sort $(wildcard sql/*.sql)))))
 REGRESS_OPTS = --load-extension=aviafc
-EXTRA_CLEAN = $(OBJS:.o=.d) build
+EXTRA_CLEAN = build
 
 PG_CFLAGS = $(CORE_FLAGS) -fvisibility=hidden '-DPGDLLEXPORT=__attribute__((visibility("default")))'
 SHLIB_LINK = $(CORE_LIBRARIES)
 
 override with_llvm = no
-include $(shell $(PG_CONFIG) --pgxs)
+PGXS := $(wildcard $(shell $(PG_CONFIG) --pgxs 2>/dev/null))
+ifdef PGXS
+include $(PGXS)
+else
+all install installcheck:
+	$(error PostgreSQL's build files are missing. Run scripts/setup build, or set PG_CONFIG)
+endif
 
-$(call kernel_rules,)
+$(call object_rules,$(OUT))
 
-$(DATA_built): scripts/expand-sql.awk $(sort $(wildcard sql/install/*.sql))
-	awk -f $^ > $@
+# The folder's date changes when a part is removed.
+$(DATA_built): scripts/expand-sql.awk $(sort $(wildcard sql/install/*.sql)) sql/install
+	awk -f $(filter-out sql/install,$^) > $@
 
 -include $(OBJS:.o=.d)
+
+.PHONY: demo test lint bench dist deb
+.DELETE_ON_ERROR:
+
+# DATA is also PGXS's name for what it installs, so only a value from the command line is passed on.
+BENCH_DATA = $(if $(filter command line,$(origin DATA)),--data '$(DATA)')
+
+demo:
+	@scripts/setup build
+	@scripts/with-cluster psql -Xq -v ON_ERROR_STOP=1 -P pager=off -f examples/demo.sql
+
+test:
+	@scripts/setup build test
+	@scripts/run-tests $(SUITES)
+
+lint:
+	@scripts/setup build test lint
+	@scripts/lint
+
+bench:
+	@scripts/setup build bench
+	@scripts/with-cluster scripts/with-peers python bench/run.py $(BENCH_DATA)
+
+dist:
+	@mkdir -p build
+	git archive --prefix=aviafc-$(EXTVERSION)/ -o build/aviafc-$(EXTVERSION).zip HEAD
+
+deb:
+	@scripts/setup build deb
+	@scripts/build-deb

@@ -9,16 +9,21 @@ WIDTH_FLAGS_4 = -mavx2
 WIDTH_FLAGS_8 = -mavx512f -mavx512dq
 CORE_OBJECTS := $(CORE_SOURCES:.c=.o) $(foreach width,$(WIDTHS),$(KERNEL_SOURCES:.c=.$(width).o))
 
+# SANITIZE=1 builds with AddressSanitizer and UndefinedBehaviorSanitizer.
+SANITIZERS = -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+OPTIMIZE ?= $(if $(SANITIZE),-O1 $(SANITIZERS),-O3)
+
 # Without contraction, every width and compiler gives the same bits.
-CORE_FLAGS = -std=gnu17 -O3 -ffp-contract=off -fno-math-errno -fno-trapping-math -Isrc -MMD -MP \
+CORE_FLAGS = -std=gnu17 $(OPTIMIZE) -ffp-contract=off -fno-math-errno -fno-trapping-math -Isrc \
 	-Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers \
 	-Wno-declaration-after-statement
 CORE_LIBRARIES = -llapacke -lm
 
-# $(call kernel_rules,prefix): builds each kernel's objects under the prefix.
-define kernel_rule
-$(1)%.$(2).o: %.c
+# $(call object_rules,prefix): builds objects under the prefix, and a kernel's at each width.
+define object_rule
+$(1)%$(2).o: %.c
 	@mkdir -p $$(@D)
-	$$(CC) $$(CFLAGS) $$(CPPFLAGS) -DAFC_LANES=$(2) $$(WIDTH_FLAGS_$(2)) -c -o $$@ $$<
+	$$(CC) $$(CPPFLAGS) $$(CFLAGS) $(3) -MMD -MP -c -o $$@ $$<
 endef
-kernel_rules = $(foreach width,$(WIDTHS),$(eval $(call kernel_rule,$(1),$(width))))
+object_rules = $(eval $(call object_rule,$(1)))$(foreach width,$(WIDTHS),\
+	$(eval $(call object_rule,$(1),.$(width),-DAFC_LANES=$(width) $(WIDTH_FLAGS_$(width)))))

@@ -5,8 +5,7 @@
 include core.mk
 
 OUT = build/core$(if $(SANITIZE),-sanitized)/
-SANITIZERS = -O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
-CFLAGS = $(CORE_FLAGS) -g -Itest/core $(if $(SANITIZE),$(SANITIZERS)) $(COPT)
+CFLAGS = $(CORE_FLAGS) -g -Itest/core $(COPT)
 
 TESTS = $(patsubst %.c,$(OUT)%,$(wildcard test/core/test_$(or $(ONLY),*).c))
 SUPPORT = $(patsubst %.c,%.o,$(filter-out test/core/test_%,$(wildcard test/core/*.c)))
@@ -15,13 +14,12 @@ OBJECTS = $(addprefix $(OUT),$(CORE_OBJECTS) $(SUPPORT))
 run: $(TESTS)
 	@set -e; for test in $^; do $$test; done
 
+programs: $(TESTS)
+	@echo $^
+
 $(TESTS): %: %.o $(OBJECTS)
 	$(CC) $(CFLAGS) -o $@ $^ -lcmocka $(CORE_LIBRARIES)
 
-$(OUT)%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) -c -o $@ $<
-
-$(call kernel_rules,$(OUT))
+$(call object_rules,$(OUT))
 
 -include $(OBJECTS:.o=.d) $(TESTS:=.d)
