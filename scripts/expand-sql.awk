@@ -1,15 +1,25 @@
-# Joins the parts of the extension script. Lines between "-- for each series type" and "-- end for"
-# are written once for each time type, with @ts@ replaced by its name.
-BEGIN { split("date timestamp timestamptz bigint", types, " ") }
-/^-- for each series type$/ { repeating = 1; block = ""; next }
-/^-- end for$/ {
-    for (i = 1; i in types; i++) {
-        copy = block
-        gsub(/@ts@/, types[i], copy)
-        printf "%s", copy
-    }
-    repeating = 0
+# Joins the parts of the extension script, and writes out their templates. Lines between a
+# "-- for each" line and "-- end for" are repeated, with these words replaced:
+#   series type   @ts@: each of the four time types; @step@: the type of a step in it
+#   time type     @input@: each type that a time may be given in; @ts@: the type that it becomes
+BEGIN {
+    inputs = split("date timestamp timestamptz bigint smallint integer numeric", types, " ")
+}
+/^-- for each (series|time) type$/ {
+    repeats = $4 == "series" ? 4 : inputs
+    block = ""
     next
 }
-repeating { block = block $0 "\n"; next }
+/^-- end for$/ {
+    for (i = 1; i <= repeats; i++) {
+        copy = block
+        gsub(/@input@/, types[i], copy)
+        gsub(/@ts@/, i < 4 ? types[i] : "bigint", copy)
+        gsub(/@step@/, i < 4 ? "interval" : "bigint", copy)
+        printf "%s", copy
+    }
+    repeats = 0
+    next
+}
+repeats { block = block $0 "\n"; next }
 { print }

@@ -27,3 +27,14 @@ AfcStatus afc_hint(AfcStatus failure, const char *format, ...)
     last_error = error;
     return &last_error;
 }
+
+AfcStatus afc_within(AfcStatus failure, const char *format, ...)
+{
+    AfcError inner = *failure;
+    char place[sizeof inner.message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(place, sizeof place, format, arguments);
+    va_end(arguments);
+    return afc_hint(afc_fail(inner.class, "%s: %s", place, inner.message), "%s", inner.hint);
+}

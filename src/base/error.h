@@ -30,6 +30,10 @@ AFC_CHECKED AFC_PRINTF(2) __attribute__((returns_nonnull)) AfcStatus
 AFC_CHECKED AFC_PRINTF(2) __attribute__((returns_nonnull)) AfcStatus
     afc_hint(AfcStatus failure, const char *format, ...);
 
+/* Says where it happened: the message becomes "<place>: <message>". */
+AFC_CHECKED AFC_PRINTF(2) __attribute__((returns_nonnull)) AfcStatus
+    afc_within(AfcStatus failure, const char *format, ...);
+
 #define AFC_TRY(call)                                                                              \
     do {                                                                                           \
         AfcStatus tried_ = (call);                                                                 \

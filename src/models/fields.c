@@ -132,18 +132,14 @@ static AfcStatus check_value(const AfcField *field, const void *value, const cha
     return afc_hint(failure, "It must be from %.15g to %.15g.", field->min, field->max);
 }
 
-static AfcStatus check_count(const AfcField *field, AfcList values, const char *where)
+AfcStatus afc_field_check_count(const AfcField *field, int count, const char *where)
 {
-    if (!values.at)
-        return field->optional
-                   ? AFC_OK
-                   : afc_fail(AFC_ARGUMENT, "%s: %s must not be NULL", where, field->name);
-    if (values.count >= field->min_count && values.count <= field->max_count)
+    if (count >= field->min_count && count <= field->max_count)
         return AFC_OK;
     bool past_limit =
-        field->is_limit && field->min_count < field->max_count && values.count > field->max_count;
+        field->is_limit && field->min_count < field->max_count && count > field->max_count;
     AfcStatus failure = afc_fail(past_limit ? AFC_LIMIT : AFC_ARGUMENT, "%s: %s has %d elements",
-                                 where, field->name, values.count);
+                                 where, field->name, count);
     if (field->min_count == field->max_count)
         return afc_hint(failure, "It must have %d.", field->min_count);
     return afc_hint(failure, "It must have from %d to %d.", field->min_count, field->max_count);
@@ -154,8 +150,10 @@ AfcStatus afc_record_check(const AfcRecord *record, const void *owner, const cha
     for (int i = 0; i < record->count; i++) {
         const AfcField *field = &record->fields[i];
         AfcList values = afc_field_values(field, owner);
-        if (field->is_list)
-            AFC_TRY(check_count(field, values, where));
+        if (!values.at && !field->optional)
+            return afc_fail(AFC_ARGUMENT, "%s: %s must not be NULL", where, field->name);
+        if (values.at && field->is_list)
+            AFC_TRY(afc_field_check_count(field, values.count, where));
         for (int k = 0; k < values.count; k++)
             AFC_TRY(check_value(field, afc_field_value(field, values, k), where));
     }

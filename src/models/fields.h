@@ -113,6 +113,8 @@ void afc_record_reset(const AfcRecord *record, void *owner);
 /* Replaces all that the fields point to with copies in the current scope. */
 void afc_record_detach(const AfcRecord *record, void *owner);
 
+AFC_CHECKED AfcStatus afc_field_check_count(const AfcField *field, int count, const char *where);
+
 /* Presence, ranges and counts; nested models are checked where they are read or fitted. */
 AFC_CHECKED AfcStatus afc_record_check(const AfcRecord *record, const void *owner,
                                        const char *where);

@@ -1,0 +1,51 @@
+-- Verbs are parts 50 and up. A COST of 10,000 makes parallel plans attractive without setting off JIT.
+
+-- for each series type
+CREATE FUNCTION forecast(s @ts@_series, horizon integer, model forecast_model DEFAULT NULL,
+                         level float8 DEFAULT 0.95, bounds float8[] DEFAULT NULL, on_error text DEFAULT 'raise')
+    RETURNS SETOF @ts@_forecast
+    AS 'MODULE_PATHNAME', 'afc_forecast_rows' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000 ROWS 12;
+COMMENT ON FUNCTION forecast(@ts@_series, integer, forecast_model, float8, float8[], text) IS
+    'The next steps of a series, each with an interval';
+
+CREATE TYPE @ts@_quantile AS (ts @ts@, step integer, probability float8, value float8, note text);
+COMMENT ON TYPE @ts@_quantile IS 'A row of forecast_quantiles()';
+
+CREATE FUNCTION forecast_quantiles(s @ts@_series, horizon integer, probabilities float8[] DEFAULT '{0.1,0.5,0.9}',
+                                   model forecast_model DEFAULT NULL, bounds float8[] DEFAULT NULL,
+                                   on_error text DEFAULT 'raise')
+    RETURNS SETOF @ts@_quantile
+    AS 'MODULE_PATHNAME', 'afc_forecast_quantiles' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000 ROWS 36;
+COMMENT ON FUNCTION forecast_quantiles(@ts@_series, integer, float8[], forecast_model, float8[], text) IS
+    'Quantiles of the next steps of a series, from one fit';
+
+CREATE FUNCTION fit(s @ts@_series, model forecast_model DEFAULT NULL, on_error text DEFAULT 'raise')
+    RETURNS forecast_model
+    AS 'MODULE_PATHNAME', 'afc_fit_series' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000;
+COMMENT ON FUNCTION fit(@ts@_series, forecast_model, text) IS
+    'A model fitted to a series, to store, describe or apply later';
+
+CREATE FUNCTION residuals(s @ts@_series, model forecast_model DEFAULT NULL, on_error text DEFAULT 'raise')
+    RETURNS @ts@_series
+    AS 'MODULE_PATHNAME', 'afc_residuals' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000;
+COMMENT ON FUNCTION residuals(@ts@_series, forecast_model, text) IS 'The series of a model''s one-step errors';
+
+CREATE TYPE @ts@_components AS (
+    ts @ts@, actual float8, fitted float8, trend float8, seasonal float8, holiday float8, regressors float8,
+    residual float8, note text);
+COMMENT ON TYPE @ts@_components IS 'A row of components()';
+
+CREATE FUNCTION components(s @ts@_series, model forecast_model DEFAULT NULL, horizon integer DEFAULT 0,
+                           on_error text DEFAULT 'raise')
+    RETURNS SETOF @ts@_components
+    AS 'MODULE_PATHNAME', 'afc_components' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000 ROWS 100;
+COMMENT ON FUNCTION components(@ts@_series, forecast_model, integer, text) IS
+    'Each step''s fit or forecast as the sum of trend, season, holidays and regressors';
+
+CREATE FUNCTION extend_regressors(s @ts@_series, horizon integer, model forecast_model DEFAULT NULL)
+    RETURNS @ts@_series
+    AS 'MODULE_PATHNAME', 'afc_extend_regressors' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000;
+COMMENT ON FUNCTION extend_regressors(@ts@_series, integer, forecast_model) IS
+    'The series with each regressor forecast from its own last known value';
+
+-- end for

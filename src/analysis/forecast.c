@@ -1,0 +1,136 @@
+#include "analysis/forecast.h"
+
+#include "numeric/distributions.h"
+#include "numeric/summary.h"
+
+#define FEWEST_CYCLES 3
+#define MOST_CHANCE 0.05
+
+/*
+ * Marks the places in a cycle that are never observed, such as night hours, unless the gaps
+ * elsewhere are so common that chance explains them. Returns whether there are any.
+ */
+static bool mark_unobserved(const AfcData *data, double period, bool *unobserved)
+{
+    int first = 0, end = data->n, places = (int)period;
+    while (isnan(data->y[first]))
+        first++;
+    while (isnan(data->y[end - 1]))
+        end--;
+    int *cycles = AFC_NEW(int, places), *known = AFC_NEW(int, places);
+    int *place = AFC_NEW(int, data->n + data->horizon);
+    for (int t = first; t < data->n + data->horizon; t++) {
+        place[t] = afc_min((int)(t - floor(t / period) * period), places - 1);
+        if (t < end) {
+            cycles[place[t]]++;
+            known[place[t]] += !isnan(data->y[t]);
+        }
+    }
+    double slots = 0, missing = 0;
+    for (int p = 0; p < places; p++) {
+        slots += known[p] > 0 ? cycles[p] : 0;
+        missing += known[p] > 0 ? cycles[p] - known[p] : 0;
+    }
+    double needed = fmax(FEWEST_CYCLES, log(MOST_CHANCE / places) / log(missing / slots));
+    bool found = false;
+    for (int t = first; t < data->n + data->horizon; t++)
+        if (known[place[t]] == 0 && cycles[place[t]] >= needed)
+            found = unobserved[t] = true;
+    return found;
+}
+
+static const bool *find_unobserved(const AfcData *data)
+{
+    if (afc_count_known(data->y, data->n) == data->n)
+        return NULL;
+    double periods[AFC_MAX_SEASONS];
+    int count = afc_seasonal_periods(data->step, periods);
+    bool *unobserved = AFC_NEW(bool, data->n + data->horizon), found = false;
+    for (int i = 0; i < count; i++)
+        found |= mark_unobserved(data, periods[i], unobserved);
+    return found ? unobserved : NULL;
+}
+
+static AfcStatus explain_no_forecast(const AfcForecast *forecast, int t)
+{
+    const AfcData *data = &forecast->data;
+    /* A lagged regressor is needed before the slot that it spoils. */
+    for (int needed = t; needed >= data->n - 1; needed--) {
+        int missing = afc_missing_regressor(data, needed);
+        if (missing >= 0 && !afc_is_unobserved(forecast, needed))
+            return afc_hint(afc_fail(AFC_DATA, "the regressor x[%d] is missing at %s", missing + 1,
+                                     afc_label(data, needed)),
+                            "Add future rows that have x and a NULL y, or forecast x with "
+                            "extend_regressors().");
+    }
+    return afc_hint(afc_fail(AFC_NUMERICAL, "the forecast of %s is not finite at %s",
+                             forecast->path->title, afc_label(data, t)),
+                    "Use a shorter horizon, smaller units, or a model that grows less steeply.");
+}
+
+static AfcStatus check_horizon(const AfcForecast *forecast)
+{
+    const AfcPath *path = forecast->path;
+    for (int t = forecast->data.n; t < forecast->data.n + forecast->data.horizon; t++)
+        if (!afc_is_unobserved(forecast, t) &&
+            !(isfinite(path->value[t]) && isfinite(path->spread[t])))
+            return explain_no_forecast(forecast, t);
+    return AFC_OK;
+}
+
+static void note_silent_end(const AfcForecast *forecast)
+{
+    const AfcData *data = &forecast->data;
+    bool expected_a_value = false;
+    int last = data->n - 1;
+    for (; isnan(data->y[last]); last--)
+        expected_a_value |= !afc_is_unobserved(forecast, last);
+    if (expected_a_value)
+        afc_path_note(forecast->path, "the last value is at %s", afc_label(data, last));
+}
+
+AfcStatus afc_forecast(const AfcModel *model, const AfcData *data, AfcBounds bounds, AfcWant want,
+                       AfcForecast *forecast)
+{
+    *forecast = (AfcForecast){.data = *data, .path = afc_path_new(data, want), .bounds = bounds};
+    AFC_TRY((model->state ? afc_run : afc_fit_and_run)(model, data, forecast->path));
+    if (isnan(bounds.lower)) {
+        double least, greatest;
+        afc_range(data->y, data->n, &least, &greatest);
+        forecast->bounds = (AfcBounds){least < 0 ? -INFINITY : 0, INFINITY};
+    }
+    forecast->unobserved = find_unobserved(data);
+    note_silent_end(forecast);
+    return check_horizon(forecast);
+}
+
+const AfcModel *afc_unfitted(const AfcModel *model)
+{
+    AfcModel *options = AFC_NEW(AfcModel, 1);
+    *options = (AfcModel){.kind = model->kind, .options = model->options};
+    return options;
+}
+
+double afc_deviate(const AfcForecast *forecast, double probability)
+{
+    return afc_student_quantile(probability, fmax(forecast->path->freedom, 1));
+}
+
+double afc_forecast_at(const AfcForecast *forecast, int t, double deviate)
+{
+    if (afc_is_unobserved(forecast, t))
+        return NAN;
+    double value = afc_clamp(afc_path_quantile(forecast->path, t, deviate), -DBL_MAX, DBL_MAX);
+    /* Adding 0 turns a negative zero into zero. */
+    return afc_clamp(value, forecast->bounds.lower, forecast->bounds.upper) + 0.0;
+}
+
+const char *afc_slot_note(const AfcForecast *forecast, int t)
+{
+    if (afc_is_unobserved(forecast, t))
+        return "this time of the cycle is never observed";
+    double value = forecast->path->value[t];
+    if (value < forecast->bounds.lower)
+        return "the forecast was clipped to its lower bound";
+    return value > forecast->bounds.upper ? "the forecast was clipped to its upper bound" : NULL;
+}

@@ -1,0 +1,101 @@
+#include "pg/cells.h"
+
+#include "libpq/pqformat.h"
+#include "utils/memutils.h"
+
+#define FIRST_CAPACITY 96
+
+AfcCells *afc_cells_state(FunctionCallInfo fcinfo)
+{
+    if (!PG_ARGISNULL(0))
+        return (AfcCells *)PG_GETARG_POINTER(0);
+    MemoryContext group;
+    if (!AggCheckCallContext(fcinfo, &group))
+        elog(ERROR, "aggregate function called in non-aggregate context");
+    AfcCells *cells = MemoryContextAllocZero(group, sizeof *cells);
+    cells->capacity = FIRST_CAPACITY;
+    cells->at = MemoryContextAlloc(group, FIRST_CAPACITY * sizeof(AfcCell));
+    return cells;
+}
+
+static AfcCell *grow(AfcCells *cells, int64 rows, int64 count, int64 values)
+{
+    if (cells->values + values > AFC_MAX_CELLS)
+        afc_raise(afc_hint(
+            afc_fail(AFC_LIMIT, "a group holds more than %d values of y and x", AFC_MAX_CELLS),
+            "Use fewer rows or regressors, or check for a missing GROUP BY key."));
+    if (cells->count + count > cells->capacity) {
+        int64 capacity = Max(cells->capacity * 2, cells->count + count);
+        cells->at = repalloc_huge(cells->at, (size_t)capacity * sizeof(AfcCell));
+        cells->capacity = capacity;
+    }
+    cells->rows += rows;
+    cells->values += values;
+    cells->count += count;
+    return cells->at + cells->count - count;
+}
+
+AfcCell *afc_cells_add_row(AfcCells *cells, int count, int values)
+{
+    return grow(cells, 1, count, values);
+}
+
+void afc_cells_set_tag(AfcCells *cells, Datum tag)
+{
+    MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(cells));
+    cells->tag = PG_DETOAST_DATUM_COPY(tag);
+    MemoryContextSwitchTo(caller);
+}
+
+PG_FUNCTION_INFO_V1(afc_cells_combine);
+Datum afc_cells_combine(PG_FUNCTION_ARGS)
+{
+    if (PG_ARGISNULL(0) && PG_ARGISNULL(1))
+        PG_RETURN_NULL();
+    AfcCells *cells = afc_cells_state(fcinfo);
+    if (!PG_ARGISNULL(1)) {
+        const AfcCells *more = (AfcCells *)PG_GETARG_POINTER(1);
+        memcpy(grow(cells, more->rows, more->count, more->values), more->at,
+               (size_t)more->count * sizeof(AfcCell));
+        if (more->tag && !cells->tag)
+            afc_cells_set_tag(cells, PointerGetDatum(more->tag));
+    }
+    PG_RETURN_POINTER(cells);
+}
+
+/* Cells go in the machine's byte order: only this server's own workers read them. */
+PG_FUNCTION_INFO_V1(afc_cells_serialize);
+Datum afc_cells_serialize(PG_FUNCTION_ARGS)
+{
+    const AfcCells *cells = (AfcCells *)PG_GETARG_POINTER(0);
+    StringInfoData message;
+    pq_begintypsend(&message);
+    pq_sendint32(&message, (uint32)cells->rows);
+    pq_sendint32(&message, (uint32)cells->values);
+    pq_sendint32(&message, (uint32)cells->count);
+    pq_sendbytes(&message, (const char *)cells->at, (int)(cells->count * sizeof(AfcCell)));
+    pq_sendbyte(&message, cells->tag != NULL);
+    if (cells->tag)
+        pq_sendbytes(&message, VARDATA(cells->tag), (int)(VARSIZE(cells->tag) - VARHDRSZ));
+    PG_RETURN_BYTEA_P(pq_endtypsend(&message));
+}
+
+PG_FUNCTION_INFO_V1(afc_cells_deserialize);
+Datum afc_cells_deserialize(PG_FUNCTION_ARGS)
+{
+    bytea *bytes = PG_GETARG_BYTEA_PP(0);
+    StringInfoData message = {.data = VARDATA_ANY(bytes), .len = (int)VARSIZE_ANY_EXHDR(bytes)};
+    AfcCells *cells = palloc0(sizeof *cells);
+    cells->rows = pq_getmsgint(&message, 4);
+    cells->values = pq_getmsgint(&message, 4);
+    cells->count = cells->capacity = pq_getmsgint(&message, 4);
+    if (cells->rows > cells->count || cells->values > cells->count ||
+        cells->count > message.len / (int)sizeof(AfcCell))
+        elog(ERROR, "invalid aggregate state");
+    cells->at = AFC_NEW(AfcCell, cells->count);
+    pq_copymsgbytes(&message, (char *)cells->at, (int)(cells->count * sizeof(AfcCell)));
+    if (pq_getmsgbyte(&message))
+        cells->tag =
+            cstring_to_text_with_len(message.data + message.cursor, message.len - message.cursor);
+    PG_RETURN_POINTER(cells);
+}

@@ -1,0 +1,61 @@
+/* A series as SQL holds it: the composite (ts[], y[], x[], meta), taken apart but not yet judged.
+ */
+#ifndef AFC_VALUE_H
+#define AFC_VALUE_H
+
+#include "pg/call.h"
+#include "pg/series/clock.h"
+
+/* The keys of `meta`. Absent numbers are NaN or AFC_UNSET. */
+typedef struct AfcMeta {
+    const char *time_zone;
+    int time_zone_stated; /* by align, rather than taken from the session */
+    int step_months;
+    double step; /* microseconds, or the difference between numbers */
+    double through;
+    double fill;
+    const char *fault, *hint; /* what was wrong with rows that the arrays can't show */
+    const char *note;
+} AfcMeta;
+
+extern const AfcRecord afc_meta_record;
+
+/* NULL flags are NULL when no element is. */
+typedef struct AfcSeriesValue {
+    Oid row_type;
+    AfcClock clock;
+    AfcMeta meta;
+    int rows, regressors;
+    int64 *ts;
+    double *y, *x; /* x is row by row */
+    bool *ts_nulls, *y_nulls, *x_nulls;
+} AfcSeriesValue;
+
+/* The time type of one of the four series types. */
+Oid afc_series_time_type(TupleDesc series_type);
+
+/* The limits on length, regressors and cells, as a failure of the given class. */
+AFC_CHECKED AfcStatus afc_check_series_size(int64 length, int regressors, AfcErrorClass class);
+
+/* Arrays that don't match each other come back as a fault in meta, with no rows. */
+AfcSeriesValue afc_read_series(Datum series);
+Datum afc_series_datum(const AfcSeriesValue *value);
+
+/* The same series with other meta. */
+Datum afc_with_meta(Datum series, const AfcMeta *meta);
+
+/* Whether what align states suits the time type. */
+AFC_CHECKED AfcStatus afc_check_alignment(const AfcMeta *meta, Oid type);
+
+/* Records a data failure for the verb to report, unless there is one already. */
+void afc_meta_add_fault(AfcMeta *meta, AfcStatus failure);
+
+/* A time and the place of its row. */
+typedef struct AfcTimedRow {
+    int64 time;
+    int64 row;
+} AfcTimedRow;
+
+void afc_sort_by_time(AfcTimedRow *rows, size_t count);
+
+#endif
