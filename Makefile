@@ -15,8 +15,9 @@ REGRESS = $(filter-out aviafc--%,$(basename $(notdir $(sort $(wildcard sql/*.sql
 REGRESS_OPTS = --load-extension=aviafc
 EXTRA_CLEAN = build
 
-PG_CFLAGS = $(CORE_FLAGS) -fvisibility=hidden '-DPGDLLEXPORT=__attribute__((visibility("default")))'
-SHLIB_LINK = $(CORE_LIBRARIES)
+PG_CPPFLAGS = -isystem $(includedir_server)
+PG_CFLAGS = $(CORE_FLAGS) -fno-semantic-interposition
+SHLIB_LINK = $(CORE_LIBRARIES) $(if $(filter linux,$(PORTNAME)),-Xlinker -Bsymbolic)
 
 override with_llvm = no
 PGXS := $(wildcard $(shell $(PG_CONFIG) --pgxs 2>/dev/null))
