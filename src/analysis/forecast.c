@@ -68,13 +68,20 @@ static AfcStatus explain_no_forecast(const AfcForecast *forecast, int t)
                     "Use a shorter horizon, smaller units, or a model that grows less steeply.");
 }
 
-static AfcStatus check_horizon(const AfcForecast *forecast)
+static AfcStatus check_horizon(const AfcForecast *forecast, bool may_lack_x)
 {
-    const AfcPath *path = forecast->path;
-    for (int t = forecast->data.n; t < forecast->data.n + forecast->data.horizon; t++)
-        if (!afc_is_unobserved(forecast, t) &&
-            !(isfinite(path->value[t]) && isfinite(path->spread[t])))
+    const AfcData *data = &forecast->data;
+    AfcPath *path = forecast->path;
+    bool excused = may_lack_x && afc_missing_regressor(data, data->n - 1) >= 0;
+    for (int t = data->n; t < data->n + data->horizon; t++) {
+        excused = excused || (may_lack_x && afc_missing_regressor(data, t) >= 0);
+        if (afc_is_unobserved(forecast, t) ||
+            (isfinite(path->value[t]) && isfinite(path->spread[t])))
+            continue;
+        if (!excused)
             return explain_no_forecast(forecast, t);
+        path->value[t] = NAN;
+    }
     return AFC_OK;
 }
 
@@ -89,8 +96,8 @@ static void note_silent_end(const AfcForecast *forecast)
         afc_path_note(forecast->path, "the last value is at %s", afc_label(data, last));
 }
 
-AfcStatus afc_forecast(const AfcModel *model, const AfcData *data, AfcBounds bounds, AfcWant want,
-                       AfcForecast *forecast)
+static AfcStatus make(const AfcModel *model, const AfcData *data, AfcBounds bounds, AfcWant want,
+                      AfcForecast *forecast)
 {
     *forecast = (AfcForecast){.data = *data, .path = afc_path_new(data, want), .bounds = bounds};
     AFC_TRY((model->state ? afc_run : afc_fit_and_run)(model, data, forecast->path));
@@ -101,7 +108,23 @@ AfcStatus afc_forecast(const AfcModel *model, const AfcData *data, AfcBounds bou
     }
     forecast->unobserved = find_unobserved(data);
     note_silent_end(forecast);
-    return check_horizon(forecast);
+    return AFC_OK;
+}
+
+AfcStatus afc_forecast(const AfcModel *model, const AfcData *data, AfcBounds bounds, AfcWant want,
+                       AfcForecast *forecast)
+{
+    AFC_TRY(make(model, data, bounds, want, forecast));
+    return check_horizon(forecast, false);
+}
+
+AfcStatus afc_replay(const AfcModel *model, const AfcData *data, AfcBounds bounds, AfcWant want,
+                     AfcForecast *forecast)
+{
+    AFC_TRY(make(model, data, bounds, want, forecast));
+    if (data->regressors > 0)
+        afc_path_note(forecast->path, "uses the regressors' realised values");
+    return check_horizon(forecast, true);
 }
 
 const AfcModel *afc_unfitted(const AfcModel *model)
@@ -130,6 +153,8 @@ const char *afc_slot_note(const AfcForecast *forecast, int t)
     if (afc_is_unobserved(forecast, t))
         return "this time of the cycle is never observed";
     double value = forecast->path->value[t];
+    if (isnan(value))
+        return "a regressor is missing";
     if (value < forecast->bounds.lower)
         return "the forecast was clipped to its lower bound";
     return value > forecast->bounds.upper ? "the forecast was clipped to its upper bound" : NULL;

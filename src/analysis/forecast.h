@@ -21,6 +21,10 @@ typedef struct AfcForecast {
 AFC_CHECKED AfcStatus afc_forecast(const AfcModel *model, const AfcData *data, AfcBounds bounds,
                                    AfcWant want, AfcForecast *forecast);
 
+/* The same when the horizon is past: a slot that lacks a regressor is NaN, rather than an error. */
+AFC_CHECKED AfcStatus afc_replay(const AfcModel *model, const AfcData *data, AfcBounds bounds,
+                                 AfcWant want, AfcForecast *forecast);
+
 /* A copy of a model without its fitted state, for the verbs that always estimate. */
 const AfcModel *afc_unfitted(const AfcModel *model);
 

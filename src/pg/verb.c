@@ -117,7 +117,9 @@ AfcStatus afc_verb_forecast(AfcVerb *verb, int history, int horizon, AfcWant wan
 {
     AfcData data;
     AFC_TRY(afc_series_data(&verb->series, history, horizon, &data));
-    AFC_TRY(afc_forecast(verb->model, &data, verb->bounds, want, forecast));
+    bool is_past = history < verb->series.history;
+    AFC_TRY(
+        (is_past ? afc_replay : afc_forecast)(verb->model, &data, verb->bounds, want, forecast));
     if (verb->series.note[0])
         afc_path_note(forecast->path, "%s", verb->series.note);
     return AFC_OK;

@@ -77,7 +77,7 @@ static AfcStatus find_history(AfcSeries *series, const AfcTimedRow *order, const
 static AfcStatus refuse_number(const AfcSeries *series, int step, const char *name, double number)
 {
     return afc_hint(afc_fail(AFC_DATA, "%s is %s at %s", name, isnan(number) ? "NaN" : "infinite",
-                             afc_time_text(&series->value.clock, afc_series_time(series, step))),
+                             afc_series_time_text(series, step)),
                     "Use NULL for a missing value, and look for a division by zero.");
 }
 
@@ -147,6 +147,11 @@ int64 afc_series_time(const AfcSeries *series, int step)
 Datum afc_series_time_datum(const AfcSeries *series, int step)
 {
     return afc_time_datum(series->value.clock.type, afc_series_time(series, step));
+}
+
+const char *afc_series_time_text(const AfcSeries *series, int step)
+{
+    return afc_time_text(&series->value.clock, afc_series_time(series, step));
 }
 
 /* How many slots the first `steps` steps cover. The last hour may lie behind an earlier one. */

@@ -20,6 +20,7 @@ AFC_CHECKED AfcStatus afc_lay_out_series(AfcSeries *series);
 /* The time of any step, as its row spells it if it has one. */
 int64 afc_series_time(const AfcSeries *series, int step);
 Datum afc_series_time_datum(const AfcSeries *series, int step);
+const char *afc_series_time_text(const AfcSeries *series, int step);
 
 /* What a model sees of the first `history` steps, with room to forecast `horizon` more. */
 AFC_CHECKED AfcStatus afc_series_data(AfcSeries *series, int history, int horizon, AfcData *data);
