@@ -11,6 +11,22 @@
 /* Zeroing maps pages at about a gigabyte a second, so a large block is done in pieces. */
 #define ZEROED_AT_ONCE ((size_t)4 << 20)
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+
+/* AddressSanitizer can't see into a memory context, so each array gets a block, fenced in. */
+static void *allocate(size_t bytes)
+{
+    size_t padded = Max(bytes, ALLOCSET_SEPARATE_THRESHOLD + 8);
+    char *memory = palloc(padded);
+    ASAN_POISON_MEMORY_REGION(memory - 8, 8);
+    ASAN_POISON_MEMORY_REGION(memory + bytes, padded - bytes);
+    return memory;
+}
+#else
+#define allocate palloc
+#endif
+
 void *afc_alloc(size_t count, size_t size)
 {
     uint64 bytes;
@@ -18,7 +34,7 @@ void *afc_alloc(size_t count, size_t size)
         ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
                 errmsg("the model needs an array of more than 1 GB for this data"),
                 errhint("Use a shorter history, fewer regressors or a smaller model."));
-    char *memory = palloc(bytes);
+    char *memory = allocate(bytes);
     for (size_t done = 0; done < bytes; done += ZEROED_AT_ONCE) {
         memset(memory + done, 0, Min(bytes - done, ZEROED_AT_ONCE));
         CHECK_FOR_INTERRUPTS();
