@@ -69,13 +69,16 @@ static void estimate_seasonal(const AfcData *data, AfcPath *path)
         values[t] = path->value[t] - path->holiday[t] - path->regressors[t];
     if (period < 2 || afc_count_known(values, n) < 2 * period)
         return;
+    int first = 0;
+    while (isnan(values[first]))
+        first++;
     const double *whole = afc_interpolate(values, n, period);
 
     double *pattern = AFC_NEW(double, period), window = 0;
     int *count = AFC_NEW(int, period);
-    for (int t = 0; t < 2 * half; t++)
+    for (int t = first; t < first + 2 * half; t++)
         window += whole[t];
-    for (int t = half; t + half < n; t++) {
+    for (int t = first + half; t + half < n; t++) {
         window += whole[t + half];
         double ends = period % 2 ? 0 : (whole[t - half] + whole[t + half]) / 2;
         pattern[t % period] += whole[t] - (window - ends) / period;
