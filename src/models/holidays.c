@@ -19,8 +19,7 @@ static const AfcField holiday_fields[] = {
 
 const AfcRecord afc_holiday_record = AFC_RECORD_OF(AfcHoliday, holiday_fields);
 
-/* The slot that holds the start of the day, kept within one slot of the data's. */
-static int slot_of_day(const AfcData *data, int day)
+int afc_slot_of_day(const AfcData *data, int day)
 {
     double units = (double)day * (double)AFC_MICROSECONDS_PER_DAY;
     if (data->step.unit == AFC_MONTHS) {
@@ -34,7 +33,7 @@ static int slot_of_day(const AfcData *data, int day)
 
 void afc_add_window_share(const AfcData *data, int first_day, int last_day, double *column)
 {
-    int t = afc_max(slot_of_day(data, first_day), 0);
+    int t = afc_max(afc_slot_of_day(data, first_day), 0);
     double begins = afc_slot_day(data, t);
     for (; t < data->n + data->horizon && begins < last_day + 1; t++) {
         double ends = afc_slot_day(data, t + 1);

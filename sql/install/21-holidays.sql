@@ -1,0 +1,8 @@
+CREATE FUNCTION holidays(calendar text) RETURNS holiday[]
+    AS 'MODULE_PATHNAME', 'afc_holidays' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION holidays IS 'The public holidays of ''CN'', ''US'' or ''EU'' from 1990 to 2060, with the days of travel around them';
+
+CREATE FUNCTION holiday(name text, day date, before integer DEFAULT 0, after integer DEFAULT 0) RETURNS holiday
+    LANGUAGE sql IMMUTABLE PARALLEL SAFE
+    RETURN ROW(name, day, before, after, NULL)::holiday;
+COMMENT ON FUNCTION holiday IS 'One occurrence of a holiday or event; those with the same name share their effect';
