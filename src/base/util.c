@@ -19,6 +19,13 @@ double *afc_filled(double value, size_t count)
     return values;
 }
 
+double *afc_aligned(size_t count)
+{
+    const size_t line = 64 / sizeof(double);
+    double *values = AFC_NEW(double, count + line);
+    return values + (line - (uintptr_t)values / sizeof(double) % line) % line;
+}
+
 char *afc_format(const char *format, ...)
 {
     va_list arguments;

@@ -48,6 +48,7 @@ static inline int64_t afc_floor_mod(int64_t value, int64_t divisor)
 /* New arrays and strings in the current scope. */
 double *afc_copy(const double *values, size_t count);
 double *afc_filled(double value, size_t count);
+double *afc_aligned(size_t count); /* zeros that start a cache line, for vector kernels */
 AFC_PRINTF(1) char *afc_format(const char *format, ...);
 
 /* Appends to a buffer, after the separator unless it is empty; what doesn't fit is cut. */

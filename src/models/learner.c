@@ -1,6 +1,7 @@
 #include "models/learner.h"
 
 #include "numeric/summary.h"
+#include "numeric/training.h"
 
 /* Values that differ by less than this share of their size differ by rounding alone. */
 #define ROUNDING (16 * DBL_EPSILON)
@@ -86,6 +87,7 @@ static void scale_column(const double *values, int n, double centre, double unit
     afc_check_interrupts();
     for (int i = 0; i < n; i++)
         scaled[i] = afc_scaled(values[i], centre, unit);
+    afc_round_for_training(scaled, (size_t)n);
 }
 
 AfcData afc_scale_rows(const AfcScaling *scaling, const AfcData *rows)
@@ -114,6 +116,15 @@ void afc_predict_slots(const AfcModel *fitted, const AfcData *data, int from, in
             x[j] = afc_regressor(data, j)[t];
         value[t] = afc_missing_regressor(data, t) < 0 ? fitted->kind->predict(fitted, x) : NAN;
     }
+}
+
+double afc_training_error(const AfcModel *fitted, const AfcData *rows)
+{
+    double *errors = AFC_NEW(double, rows->n);
+    afc_predict_slots(fitted, rows, 0, rows->n, errors);
+    for (int i = 0; i < rows->n; i++)
+        errors[i] -= rows->y[i];
+    return afc_root_mean_square(errors, rows->n);
 }
 
 void afc_run_learner(const AfcModel *fitted, const AfcData *data, double baseline, double sigma,

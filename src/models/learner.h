@@ -33,7 +33,7 @@ extern const AfcRecord afc_scaling_record;
 /* For a kind's check. */
 AFC_CHECKED AfcStatus afc_scaling_check(const AfcScaling *scaling, int regressors);
 
-/* Both take complete rows. */
+/* Both take complete rows. The scaled rows are rounded by afc_round_for_training. */
 AfcScaling afc_learn_scaling(const AfcData *rows, AfcScalingMethod method);
 AfcData afc_scale_rows(const AfcScaling *scaling, const AfcData *rows);
 
@@ -53,6 +53,9 @@ static inline double afc_unscale_y(const AfcScaling *scaling, double scaled)
 /* Sets value[t] for t in [from, to) by the kind's `predict`; NaN where an x is missing. */
 void afc_predict_slots(const AfcModel *fitted, const AfcData *data, int from, int to,
                        double *value);
+
+/* The root mean square error of `predict` on complete rows. */
+double afc_training_error(const AfcModel *fitted, const AfcData *rows);
 
 /*
  * The body of a learner's `run`: `predict` in each slot, and independent errors of spread `sigma`

@@ -26,6 +26,15 @@ static inline int afc_random_below(AfcRandom *random, int count)
     return (int)(((afc_random_bits(random) >> 32) * (uint64_t)count) >> 32);
 }
 
+static inline void afc_shuffle(int *values, int count, AfcRandom *random)
+{
+    for (int last = count - 1; last > 0; last--) {
+        int other = afc_random_below(random, last + 1), value = values[other];
+        values[other] = values[last];
+        values[last] = value;
+    }
+}
+
 /* In (0, 1). */
 static inline double afc_random_uniform(AfcRandom *random)
 {
