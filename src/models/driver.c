@@ -55,13 +55,22 @@ static AfcStatus prepare(const AfcKind *kind, const AfcData *data, Prepared *pre
     return AFC_OK;
 }
 
+AfcStatus afc_check_fit(const AfcModel *model)
+{
+    /* What can't be read back must not be returned: this is where a NaN in the state stops. */
+    AfcStatus invalid = afc_model_check(model);
+    if (invalid)
+        return afc_hint(
+            afc_fail(AFC_NUMERICAL, "the fit failed numerically (%s)", invalid->message),
+            "Look for extreme values, or use a simpler model.");
+    return AFC_OK;
+}
+
 static AfcStatus fit_in_scope(AfcModel *model, const AfcData *data)
 {
     const AfcKind *kind = model->kind;
-    if (!afc_is_series(data) && !afc_takes_rows(model))
-        return afc_hint(
-            afc_fail(AFC_ARGUMENT, "%s needs a series here, not plain rows", kind->name),
-            "Use fit(series(ts, y, x), model), or a learner such as ols() or svr().");
+    if (!afc_is_series(data))
+        AFC_TRY(afc_require_rows(model));
     if (data->regressors > 0 && !afc_uses_regressors(model))
         return afc_hint(afc_fail(AFC_ARGUMENT, "%s cannot use regressors", kind->name),
                         "Build the series without x, or use a model that takes regressors, such as "
@@ -77,14 +86,7 @@ static AfcStatus fit_in_scope(AfcModel *model, const AfcData *data)
                                              .observations = prepared.observations,
                                              .regressors = data->regressors});
     AFC_TRY(kind->fit(model, &prepared.data));
-
-    /* What can't be read back must not be returned: this is where a NaN in the state stops. */
-    AfcStatus invalid = afc_model_check(model);
-    if (invalid)
-        return afc_hint(
-            afc_fail(AFC_NUMERICAL, "the fit failed numerically (%s)", invalid->message),
-            "Look for extreme values, or use a simpler model.");
-    return AFC_OK;
+    return afc_check_fit(model);
 }
 
 AfcStatus afc_fit(const AfcModel *model, const AfcData *data, const AfcModel **fitted)

@@ -155,6 +155,15 @@ bool afc_takes_rows(const AfcModel *model)
     return !needs_time;
 }
 
+AfcStatus afc_require_rows(const AfcModel *model)
+{
+    if (afc_takes_rows(model))
+        return AFC_OK;
+    return afc_hint(
+        afc_fail(AFC_ARGUMENT, "%s needs a series here, not plain rows", model->kind->name),
+        "Use fit() and forecast() on series(ts, y, x), or a learner such as ols() or svr().");
+}
+
 AfcStatus afc_require_observations(const char *what, int known, int needed)
 {
     if (known >= needed)

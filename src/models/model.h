@@ -88,11 +88,15 @@ AfcModel *afc_model_copy(const AfcModel *model);
 /* The tables' rules and the kind's own, for this node alone. */
 AFC_CHECKED AfcStatus afc_model_check(const AfcModel *model);
 
+/* The same on a model that was just fitted, where a fault is a numerical failure. */
+AFC_CHECKED AfcStatus afc_check_fit(const AfcModel *model);
+
 /* The limits on depth and nodes, and on fits when the model is fitted `times` times. */
 AFC_CHECKED AfcStatus afc_model_check_size(const AfcModel *model, int times);
 
 bool afc_uses_regressors(const AfcModel *model);
 bool afc_takes_rows(const AfcModel *model);
+AFC_CHECKED AfcStatus afc_require_rows(const AfcModel *model);
 
 /* Fits from the options, whatever state the model has. The result lies in the current scope. */
 AFC_CHECKED AfcStatus afc_fit(const AfcModel *model, const AfcData *data, const AfcModel **fitted);

@@ -277,6 +277,15 @@ const double *afc_qr_triangle(AfcQr *qr)
     return afc_copy(triangle_of(qr), triangle_size(qr->width));
 }
 
+double *afc_qr_means(AfcQr *qr)
+{
+    afc_qr_flush(qr);
+    double *means = AFC_NEW(double, qr->width - 1);
+    for (int j = 1; j < qr->width; j++)
+        means[j - 1] = (double)(origin_of(qr)[j] + get_cell(qr, 0, j) / get_cell(qr, 0, 0));
+    return means;
+}
+
 /* R without its redundant columns, as they are found. */
 typedef struct Reduced {
     int width, rank;

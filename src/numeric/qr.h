@@ -62,6 +62,9 @@ void afc_qr_merge(AfcQr *qr, const AfcQr *other);
  */
 const double *afc_qr_triangle(AfcQr *qr);
 
+/* With an intercept and a row: the mean of each regressor, then of y, in the current scope. */
+double *afc_qr_means(AfcQr *qr);
+
 typedef struct AfcQrSolution {
     int rank;
     bool *redundant;      /* for each column but y's */

@@ -42,6 +42,16 @@ AfcCell *afc_cells_add_row(AfcCells *cells, int count, int values)
 
 void afc_cells_set_tag(AfcCells *cells, Datum tag)
 {
+    if (cells->tag) {
+        const struct varlena *given = PG_DETOAST_DATUM_PACKED(tag);
+        size_t size = VARSIZE_ANY_EXHDR(given);
+        if (size != VARSIZE(cells->tag) - VARHDRSZ ||
+            memcmp(VARDATA_ANY(given), VARDATA(cells->tag), size) != 0)
+            afc_raise(afc_hint(
+                afc_fail(AFC_ARGUMENT, "the rows of a group have different models or methods"),
+                "Give every row the same one, or add it to GROUP BY."));
+        return;
+    }
     MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(cells));
     cells->tag = PG_DETOAST_DATUM_COPY(tag);
     MemoryContextSwitchTo(caller);
@@ -57,7 +67,7 @@ Datum afc_cells_combine(PG_FUNCTION_ARGS)
         const AfcCells *more = (AfcCells *)PG_GETARG_POINTER(1);
         memcpy(grow(cells, more->rows, more->count, more->values), more->at,
                (size_t)more->count * sizeof(AfcCell));
-        if (more->tag && !cells->tag)
+        if (more->tag)
             afc_cells_set_tag(cells, PointerGetDatum(more->tag));
     }
     PG_RETURN_POINTER(cells);

@@ -18,7 +18,7 @@ typedef struct AfcCells {
     int64 values; /* the y and x among the cells, which the stated limit counts */
     int64 count, capacity;
     AfcCell *at;
-    struct varlena *tag; /* what all rows share, such as a model; combining keeps the first */
+    struct varlena *tag; /* what all rows share, such as a model */
 } AfcCells;
 
 /* In a transition function: the state, made at the first row. */
@@ -27,7 +27,7 @@ AfcCells *afc_cells_state(FunctionCallInfo fcinfo);
 /* Room for a row of `count` cells, of which `values` count toward the limit. */
 AfcCell *afc_cells_add_row(AfcCells *cells, int count, int values);
 
-/* Keeps a detoasted copy. */
+/* Keeps a detoasted copy of the first, and raises if a later one differs. */
 void afc_cells_set_tag(AfcCells *cells, Datum tag);
 
 #endif

@@ -3,15 +3,6 @@
 
 #include "catalog/pg_type.h"
 
-static const AfcModel *fitted_argument(FunctionCallInfo fcinfo)
-{
-    const AfcModel *model = afc_model_argument(fcinfo, 0);
-    if (!model->state)
-        afc_raise(afc_hint(afc_fail(AFC_ARGUMENT, "the model is not fitted"),
-                           "Pass the result of fit(), train() or ols_fit()."));
-    return model;
-}
-
 static const char *const *regressor_names(FunctionCallInfo fcinfo, const AfcModel *fitted)
 {
     Datum given, *texts;
@@ -37,7 +28,7 @@ static Datum emit_report(FunctionCallInfo fcinfo, bool terms)
     if (PG_ARGISNULL(0))
         return (Datum)0;
     AfcScope *scope = afc_scope_open();
-    const AfcModel *fitted = fitted_argument(fcinfo);
+    const AfcModel *fitted = afc_fitted_argument(fcinfo, 0);
     AfcRow row = {0};
     for (const AfcReportRow *line = afc_describe(fitted, regressor_names(fcinfo, fitted)); line;
          line = line->next) {

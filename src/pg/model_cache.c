@@ -69,6 +69,15 @@ const AfcModel *afc_model_argument(FunctionCallInfo fcinfo, int index)
                  : remember(cache, key, VARSIZE_ANY(key), DatumGetJsonbP(PointerGetDatum(key)));
 }
 
+const AfcModel *afc_fitted_argument(FunctionCallInfo fcinfo, int index)
+{
+    const AfcModel *model = afc_model_argument(fcinfo, index);
+    if (!model->state)
+        afc_raise(afc_hint(afc_fail(AFC_ARGUMENT, "the model is not fitted"),
+                           "Pass the result of fit(), train() or ols_fit()."));
+    return model;
+}
+
 const AfcModel *afc_model_of_arguments(FunctionCallInfo fcinfo, const char *kind,
                                        const char *const *others)
 {

@@ -1,0 +1,86 @@
+#include "pg/rows/row.h"
+
+/* What follows the length word of an array with one dimension. */
+typedef struct ListHeader {
+    int32 dimensions, data_offset;
+    Oid type;
+    int32 length, lower_bound;
+} ListHeader;
+
+static void check_finite(const char *name, double value)
+{
+    if (!isfinite(value))
+        afc_raise(afc_hint(afc_fail(AFC_DATA, "%s is %s", name, isnan(value) ? "NaN" : "infinite"),
+                           "Use NULL for a missing value, or leave the row out with WHERE."));
+}
+
+/* A short array lies unaligned in its table, and detoasting it would cost as much as the scan. */
+static bool read_in_place(const struct varlena *array, AfcInputs *x)
+{
+    ListHeader header;
+    if (VARATT_IS_EXTERNAL(array) || VARATT_IS_COMPRESSED(array) ||
+        VARSIZE_ANY_EXHDR(array) < sizeof header)
+        return false;
+    const char *bytes = VARDATA_ANY(array);
+    memcpy(&header, bytes, sizeof header);
+    if (header.dimensions != 1 || header.data_offset != 0 || header.length > AFC_MAX_REGRESSORS)
+        return false;
+    bool finite = true;
+    for (int j = 0; j < header.length; j++) {
+        double value;
+        memcpy(&value, bytes + sizeof header + j * sizeof value, sizeof value);
+        finite &= isfinite(value) != 0;
+        x->at[j] = value;
+    }
+    x->count = header.length;
+    return finite;
+}
+
+static pg_noinline bool read_any_array(Datum array, AfcInputs *x)
+{
+    bool *nulls;
+    AfcReals values = afc_array_reals(DatumGetArrayTypeP(array), &nulls);
+    if (values.count > AFC_MAX_REGRESSORS)
+        afc_raise(afc_fail(AFC_LIMIT, "x has %d regressors, past the limit of %d", values.count,
+                           AFC_MAX_REGRESSORS));
+    x->count = values.count;
+    if (nulls)
+        return false;
+    for (int j = 0; j < values.count; j++) {
+        x->at[j] = values.at[j];
+        if (!isfinite(x->at[j]))
+            check_finite(afc_format("x[%d]", j + 1), x->at[j]);
+    }
+    return true;
+}
+
+bool afc_read_inputs(FunctionCallInfo fcinfo, int index, bool is_array, AfcInputs *x)
+{
+    x->count = -1;
+    if (PG_ARGISNULL(index))
+        return false;
+    if (is_array)
+        return read_in_place(PG_GETARG_RAW_VARLENA_P(index), x) ||
+               read_any_array(PG_GETARG_DATUM(index), x);
+    x->count = 1;
+    x->at[0] = PG_GETARG_FLOAT8(index);
+    check_finite("x", x->at[0]);
+    return true;
+}
+
+bool afc_read_row(FunctionCallInfo fcinfo, int index, bool is_array, double *y, AfcInputs *x)
+{
+    if (PG_ARGISNULL(index) || !afc_read_inputs(fcinfo, index + 1, is_array, x))
+        return false;
+    *y = PG_GETARG_FLOAT8(index);
+    check_finite("y", *y);
+    return true;
+}
+
+void afc_check_same_width(int one, int other)
+{
+    if (one != other)
+        afc_raise(afc_hint(
+            afc_fail(AFC_DATA, "x has length %d in one row, but length %d in another", one, other),
+            "Give every row the same regressors, with NULL for one that is missing."));
+}

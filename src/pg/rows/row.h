@@ -1,0 +1,31 @@
+/* The x and y of one plain row, as a function's arguments give them. */
+#ifndef AFC_ROW_H
+#define AFC_ROW_H
+
+#include "pg/call.h"
+
+typedef struct AfcInputs {
+    int count;
+    double at[AFC_MAX_REGRESSORS];
+} AfcInputs;
+
+/*
+ * Reads a float8[] or a float8. False if it is NULL (the count is then -1) or holds a NULL. Raises
+ * for NaN, infinity and too many values.
+ */
+bool afc_read_inputs(FunctionCallInfo fcinfo, int index, bool is_array, AfcInputs *x);
+
+/* The same for an aggregate's y and the x that follows it. */
+bool afc_read_row(FunctionCallInfo fcinfo, int index, bool is_array, double *y, AfcInputs *x);
+
+/* Raises unless two rows of a group have as many regressors. */
+void afc_check_same_width(int one, int other);
+
+/* What a transition function returns for a row that it skips. */
+static inline Datum afc_unchanged_state(FunctionCallInfo fcinfo)
+{
+    fcinfo->isnull = PG_ARGISNULL(0);
+    return PG_GETARG_DATUM(0);
+}
+
+#endif
