@@ -63,3 +63,33 @@ COMMENT ON AGGREGATE train(float8, float8, forecast_model) IS 'A model fitted to
 CREATE FUNCTION predict(model forecast_model, x float8) RETURNS float8
     AS 'MODULE_PATHNAME', 'afc_predict' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 5;
 COMMENT ON FUNCTION predict(forecast_model, float8) IS 'A fitted model''s value of y for one regressor';
+
+CREATE FUNCTION aviafc_vif_add(internal, float8[]) RETURNS internal
+    AS 'MODULE_PATHNAME', 'afc_vif_add' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION aviafc_vif_add IS 'Internal: adds a row to a factorisation';
+
+CREATE FUNCTION aviafc_vif_finish(internal) RETURNS float8[]
+    AS 'MODULE_PATHNAME', 'afc_vif_finish' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION aviafc_vif_finish IS 'Internal: regresses each column on the others';
+
+CREATE AGGREGATE vif(x float8[]) (
+    SFUNC = aviafc_vif_add, STYPE = internal, SSPACE = 12000, FINALFUNC = aviafc_vif_finish, PARALLEL = SAFE,
+    COMBINEFUNC = aviafc_qr_combine, SERIALFUNC = aviafc_qr_serialize, DESERIALFUNC = aviafc_qr_deserialize);
+COMMENT ON AGGREGATE vif(float8[]) IS 'The variance inflation factor of each regressor';
+
+CREATE FUNCTION aviafc_grey_relation_add(internal, anyelement, float8, float8[]) RETURNS internal
+    AS 'MODULE_PATHNAME', 'afc_grey_relation_add' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION aviafc_grey_relation_add IS 'Internal: keeps a row and its time';
+
+CREATE FUNCTION aviafc_grey_relation_finish(internal) RETURNS float8[]
+    AS 'MODULE_PATHNAME', 'afc_grey_relation_finish' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION aviafc_grey_relation_finish IS 'Internal: grades the collected rows';
+
+-- for each time type
+CREATE AGGREGATE grey_relation(ts @input@, y float8, x float8[]) (
+    SFUNC = aviafc_grey_relation_add, STYPE = internal, FINALFUNC = aviafc_grey_relation_finish, PARALLEL = SAFE,
+    COMBINEFUNC = aviafc_cells_combine, SERIALFUNC = aviafc_cells_serialize, DESERIALFUNC = aviafc_cells_deserialize);
+COMMENT ON AGGREGATE grey_relation(@input@, float8, float8[]) IS
+    'Deng''s grey relational grade of each regressor against y';
+
+-- end for

@@ -3,6 +3,7 @@
 #include "pg/stored.h"
 
 #include "models/linear/ols.h"
+#include "numeric/correlation.h"
 
 static AfcQr *state_for(FunctionCallInfo fcinfo, int regressors)
 {
@@ -47,6 +48,14 @@ Datum afc_ols_add_array(PG_FUNCTION_ARGS)
     return add_to_regression(fcinfo, true);
 }
 
+PG_FUNCTION_INFO_V1(afc_vif_add);
+Datum afc_vif_add(PG_FUNCTION_ARGS)
+{
+    AfcInputs x;
+    return afc_read_inputs(fcinfo, 1, true, &x) ? add_row(fcinfo, &x, 0)
+                                                : afc_unchanged_state(fcinfo);
+}
+
 PG_FUNCTION_INFO_V1(afc_qr_combine);
 Datum afc_qr_combine(PG_FUNCTION_ARGS)
 {
@@ -89,4 +98,13 @@ Datum afc_ols_finish(PG_FUNCTION_ARGS)
     const AfcModel *fitted;
     afc_raise_if(afc_ols_of_rows(final_state(fcinfo), &fitted));
     return afc_model_datum(fitted);
+}
+
+PG_FUNCTION_INFO_V1(afc_vif_finish);
+Datum afc_vif_finish(PG_FUNCTION_ARGS)
+{
+    AfcQr *qr = final_state(fcinfo);
+    double *factors = AFC_NEW(double, afc_qr_regressors(qr));
+    afc_raise_if(afc_variance_inflation(qr, factors));
+    return afc_reals_datum(factors, afc_qr_regressors(qr), 0);
 }

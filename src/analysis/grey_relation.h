@@ -1,0 +1,10 @@
+#ifndef AFC_GREY_RELATION_H
+#define AFC_GREY_RELATION_H
+
+#include "models/data.h"
+
+/* Deng's grade of each regressor against y, from 1/3 to 1. The rows are complete and in time order.
+ */
+AFC_CHECKED AfcStatus afc_grey_relation(const AfcData *rows, double *grades);
+
+#endif
