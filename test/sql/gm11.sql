@@ -9,7 +9,7 @@ CREATE FUNCTION yearly(VARIADIC y float8[]) RETURNS bigint_series
 -- China's transport fleet, 2013 to 2020, from the Civil Aviation Administration's bulletins.
 CREATE TABLE fleet AS SELECT yearly(2145, 2370, 2650, 2950, 3296, 3639, 3818, 3903) AS s;
 
-SELECT is_close(estimate, want, abs(want) * 1e-6, term), is_close(std_error, error, error * 1e-6, 'and its error')
+SELECT is_close(greatest(abs(estimate / want - 1), abs(std_error / error - 1)), 0, 1e-6, term || ' and its error')
 FROM fleet, coefficients(fit(s, gm11()))
 JOIN (VALUES ('a', -0.08229862, 0.008032255), ('b', 2214.3458, 112.38408)) AS known (term, want, error) USING (term);
 SELECT is_close(value, 3.12, 0.005, 'mean fit error') FROM fleet, fit_statistics(fit(s, gm11())) WHERE name = 'mape';
