@@ -136,7 +136,17 @@ const AfcModel *afc_unfitted(const AfcModel *model)
 
 double afc_deviate(const AfcForecast *forecast, double probability)
 {
-    return afc_student_quantile(probability, fmax(forecast->path->freedom, 1));
+    /* Group after group asks for the same quantile, which costs as much as a small fit. */
+    static struct {
+        double probability, freedom, deviate;
+    } last;
+    double freedom = fmax(forecast->path->freedom, 1);
+    if (probability != last.probability || freedom != last.freedom) {
+        last.deviate = afc_student_quantile(probability, freedom);
+        last.probability = probability;
+        last.freedom = freedom;
+    }
+    return last.deviate;
 }
 
 double afc_forecast_at(const AfcForecast *forecast, int t, double deviate)
