@@ -1,0 +1,315 @@
+/*
+ * Maximum likelihood for one form, by Gauss-Newton steps on exact derivatives. The first states are
+ * free and nearly linear, so they are eliminated, which leaves a problem in at most four bounded
+ * rates.
+ */
+#include "models/ets/parts.h"
+
+#define MOST_STEPS 60
+#define MOST_RETREATS 6
+#define LONGEST_MOVE 0.3
+#define CONVERGED 2e-3        /* in deviance */
+#define LEAST_VARIANCE 1e-22  /* exact fits tie here, rather than compete on rounding errors */
+#define MOST_FREE_CYCLES 1000 /* past this, an average over the cycles is as good */
+
+static const double lowest[AFC_ETS_RATES] = {1e-4, 1e-4, 1e-4, 0.8};
+static const double highest[AFC_ETS_RATES] = {0.9999, 1, 1, 0.98};
+
+struct AfcEtsWorkspace {
+    AfcSmoothingSums sums;
+    AfcSmoothingPass pass;
+    double *season;
+};
+
+/* The parameters in order: seasons but the first, which the level stands for; level; slope; rates.
+ */
+typedef struct Layout {
+    int seasons, states, rates;
+    int rate[AFC_ETS_RATES];
+} Layout;
+
+typedef struct Move {
+    AfcTangent by;
+    double slope, gain; /* the fall in deviance: to first order, and as the model predicts it */
+} Move;
+
+static void *aligned(size_t size)
+{
+    char *memory = afc_alloc(size + 64, 1);
+    return memory + (64 - (uintptr_t)memory % 64);
+}
+
+AfcEtsWorkspace *afc_ets_workspace(int period)
+{
+    size_t stride = period > AFC_ETS_MAX_FREE_SEASONS ? AFC_MAX_LANES : AFC_SMOOTHING_WIDTH;
+    AfcEtsWorkspace *workspace = aligned(sizeof *workspace);
+    workspace->pass.season = aligned(period * stride * sizeof(double));
+    workspace->season = AFC_NEW(double, period);
+    return workspace;
+}
+
+/*
+ * Errors are filtered by 1 / f(z), f = 1 + alpha z / (1 - z) + beta phi z / ((1 - z)(1 - phi z))
+ * + gamma z^m / (1 - z^m). On the unit circle the real part of f rises through 0 at most once. By
+ * Nyquist's criterion f has no root inside if its imaginary part hasn't yet crossed 0 by then.
+ */
+bool afc_ets_is_stable(AfcGains gains, double phi, int period)
+{
+    double distance = gains.beta * phi * (1 + phi) / (2 - gains.alpha - gains.gamma);
+    double chord = (distance - afc_square(1 - phi)) / phi; /* squared: 2 - 2 cos(angle) */
+    if (period == 1 || chord * period * period < 4)
+        return true;
+    double half_angle = asin(fmin(1, sqrt(chord) / 2));
+    double level = gains.alpha + gains.beta * phi * (1 - phi) / distance;
+    return period * half_angle < M_PI &&
+           level / tan(half_angle) + gains.gamma / tan(period * half_angle) > 0;
+}
+
+static AfcGains gains_of(const double *rate)
+{
+    double alpha = rate[AFC_ALPHA];
+    return (AfcGains){alpha, alpha * rate[AFC_BETA_SHARE], (1 - alpha) * rate[AFC_GAMMA_SHARE]};
+}
+
+/* Lowers beta until the model is stable; false if it was. */
+static bool stabilise(double *rate, int period)
+{
+    if (afc_ets_is_stable(gains_of(rate), rate[AFC_PHI], period))
+        return false;
+    double low = 0, high = rate[AFC_BETA_SHARE];
+    for (int i = 0; i < 14; i++) {
+        rate[AFC_BETA_SHARE] = (low + high) / 2;
+        *(afc_ets_is_stable(gains_of(rate), rate[AFC_PHI], period) ? &low : &high) =
+            rate[AFC_BETA_SHARE];
+    }
+    rate[AFC_BETA_SHARE] = low;
+    return true;
+}
+
+AfcSmoother afc_ets_smoother_at(const AfcEtsProblem *problem, const AfcEtsPoint *point,
+                                double *season)
+{
+    AfcSmoother smoother = afc_ets_smoother(problem->form);
+    smoother.gains = gains_of(point->rate);
+    smoother.phi = point->rate[AFC_PHI];
+    smoother.level = point->level;
+    smoother.slope = point->slope;
+    smoother.period = problem->period;
+    smoother.season = memcpy(season, problem->pattern, problem->period * sizeof *season);
+    for (int i = 0; i < afc_min(problem->period, AFC_ETS_MAX_FREE_SEASONS); i++)
+        season[i] += point->season_shift[i];
+    return smoother;
+}
+
+static Layout lay_out(const AfcEtsProblem *problem)
+{
+    bool has_trend = problem->form.trend != AFC_ETS_NO_TREND;
+    bool used[AFC_ETS_RATES] = {true, has_trend, problem->period > 1,
+                                afc_ets_is_damped(problem->form)};
+    bool free_seasons = problem->period <= AFC_ETS_MAX_FREE_SEASONS &&
+                        problem->n <= MOST_FREE_CYCLES * problem->period;
+    Layout layout = {.seasons = free_seasons ? problem->period - 1 : 0};
+    layout.states = layout.seasons + 1 + has_trend;
+    for (int i = 0; i < AFC_ETS_RATES; i++)
+        if (used[i])
+            layout.rate[layout.rates++] = i;
+    return layout;
+}
+
+static void seed_tangents(const Layout *layout, const double *rate, AfcSmoothingPass *pass)
+{
+    pass->parameters = layout->states + layout->rates;
+    size_t stride = afc_smoothing_stride(pass->parameters);
+    memset(pass, 0, offsetof(AfcSmoothingPass, season));
+    memset(pass->season, 0, pass->smoother.period * stride * sizeof(double));
+    for (int i = 0; i < layout->seasons; i++)
+        pass->season[(i + 1) * stride + i] = 1;
+    pass->level[layout->seasons] = 1;
+    pass->slope[layout->seasons + 1] = layout->states > layout->seasons + 1;
+
+    double *moved[AFC_ETS_RATES] = {pass->gains.alpha, pass->gains.beta, pass->gains.gamma,
+                                    pass->phi};
+    double by[AFC_ETS_RATES] = {1, rate[AFC_ALPHA], 1 - rate[AFC_ALPHA], 1};
+    for (int i = 0; i < layout->rates; i++)
+        moved[layout->rate[i]][layout->states + i] = by[layout->rate[i]];
+    pass->gains.beta[layout->states] = rate[AFC_BETA_SHARE];
+    pass->gains.gamma[layout->states] = -rate[AFC_GAMMA_SHARE];
+}
+
+static void evaluate(const AfcEtsProblem *problem, const Layout *layout, AfcEtsPoint *point)
+{
+    AfcEtsWorkspace *work = problem->workspace;
+    work->pass.smoother = afc_ets_smoother_at(problem, point, work->season);
+    seed_tangents(layout, point->rate, &work->pass);
+    AFC_DISPATCH(afc_smoothing_pass)(&work->pass, problem->y, problem->n, &work->sums);
+    double n = problem->known;
+    point->squares = work->sums.squares;
+    point->deviance = INFINITY;
+    if (isfinite(point->squares))
+        point->deviance =
+            n * log(point->squares / n * exp(2 * work->sums.log_scale / n) + LEAST_VARIANCE);
+}
+
+/* Minimises x'Hx / 2 - g'x in a box that holds 0, by an active set. */
+static void solve_in_box(int count, double h[][AFC_ETS_RATES], const double *g, const double *low,
+                         const double *high, double *x)
+{
+    bool held[AFC_ETS_RATES];
+    for (int i = 0; i < count; i++) {
+        x[i] = 0;
+        held[i] = (g[i] <= 0 && low[i] >= 0) || (g[i] >= 0 && high[i] <= 0);
+    }
+    for (int round = 0; round < 3 * count; round++) {
+        double a[AFC_ETS_RATES][AFC_ETS_RATES], d[AFC_ETS_RATES];
+        memcpy(a, h, sizeof a);
+        for (int i = 0; i < count; i++) {
+            d[i] = g[i];
+            for (int j = 0; j < count; j++)
+                d[i] -= h[i][j] * x[j];
+        }
+        for (int i = 0; i < count; i++) {
+            a[i][i] = held[i] || !(a[i][i] > 0) ? 0 : 1 / a[i][i];
+            for (int k = i + 1; k < count; k++) {
+                double factor = a[i][k] * a[i][i];
+                for (int j = k; j < count; j++)
+                    a[k][j] -= factor * a[i][j];
+                d[k] -= factor * d[i];
+            }
+        }
+        double length = 1;
+        int blocked = -1;
+        for (int i = count - 1; i >= 0; i--) {
+            for (int j = i + 1; j < count; j++)
+                d[i] -= a[i][j] * d[j];
+            d[i] *= a[i][i];
+            double room = (d[i] > 0 ? high[i] : low[i]) - x[i];
+            if (fabs(d[i]) * length > fabs(room)) {
+                length = fabs(room / d[i]);
+                blocked = i;
+            }
+        }
+        for (int i = 0; i < count; i++)
+            x[i] += length * d[i];
+        if (blocked >= 0) {
+            x[blocked] = d[blocked] > 0 ? high[blocked] : low[blocked];
+            held[blocked] = true;
+            continue;
+        }
+        int freed = -1;
+        for (int i = 0; i < count; i++) {
+            double pull = g[i];
+            for (int j = 0; j < count; j++)
+                pull -= h[i][j] * x[j];
+            if (held[i] && (pull > 0 ? x[i] < high[i] : x[i] > low[i]))
+                freed = i;
+        }
+        if (freed < 0)
+            return;
+        held[freed] = false;
+    }
+}
+
+static void move_rates(const Layout *layout, const AfcSmoothingSums *sums, const double *rate,
+                       int period, double reach, double *by)
+{
+    double h[AFC_ETS_RATES][AFC_ETS_RATES] = {0}, low[AFC_ETS_RATES], high[AFC_ETS_RATES];
+    double moved[AFC_ETS_RATES];
+    const double *g = sums->descent + layout->states;
+    for (int i = 0; i < layout->rates; i++) {
+        for (int j = i; j < layout->rates; j++)
+            h[i][j] = h[j][i] = sums->gram[layout->states + i][layout->states + j];
+        h[i][i] += 1e-8 * (h[i][i] + sums->squares);
+        int which = layout->rate[i];
+        low[i] = afc_clamp(lowest[which] - rate[which], -reach, 0);
+        high[i] = afc_clamp(highest[which] - rate[which], 0, reach);
+    }
+    solve_in_box(layout->rates, h, g, low, high, by);
+    memcpy(moved, rate, sizeof moved);
+    for (int i = 0; i < layout->rates; i++)
+        moved[layout->rate[i]] += by[i];
+    if (stabilise(moved, period)) {
+        /* Only a form with a trend can be unstable, and beta is then the second rate. */
+        high[1] = fmax(0, moved[AFC_BETA_SHARE] - rate[AFC_BETA_SHARE]);
+        solve_in_box(layout->rates, h, g, low, high, by);
+    }
+}
+
+/* Uses up the sums of the last evaluation, which must be of this point. */
+static void plan_move(const AfcEtsProblem *problem, const Layout *layout, const AfcEtsPoint *point,
+                      double reach, Move *move)
+{
+    AfcSmoothingSums *sums = &problem->workspace->sums;
+    int count = layout->states + layout->rates;
+    double variance = sums->squares / problem->known, curvature = 0;
+    AfcTangent descent;
+    for (int i = 0; i < count; i++)
+        descent[i] = sums->descent[i] -= variance * sums->log_scale_tangent[i];
+    AFC_DISPATCH(afc_smoothing_eliminate)(sums, count, layout->states);
+    move_rates(layout, sums, point->rate, problem->period, reach, move->by + layout->states);
+
+    move->slope = 0;
+    for (int i = count - 1; i >= 0; i--) {
+        const double *row = sums->gram[i];
+        double later = 0;
+        for (int j = count - 1; j > i; j--)
+            later += row[j] * move->by[j];
+        if (i < layout->states) {
+            move->by[i] = (sums->descent[i] - later) * row[i];
+            curvature += afc_square(sums->descent[i]) * row[i];
+        } else {
+            curvature += move->by[i] * (row[i] * move->by[i] + 2 * later);
+        }
+        move->slope += 2 * descent[i] * move->by[i];
+    }
+    move->gain = (move->slope - curvature) / (variance + LEAST_VARIANCE);
+    move->slope /= variance + LEAST_VARIANCE;
+}
+
+static AfcEtsPoint moved_point(const AfcEtsProblem *problem, const Layout *layout,
+                               AfcEtsPoint point, const double *by, double length)
+{
+    for (int i = 0; i < layout->seasons; i++)
+        point.season_shift[i + 1] += length * by[i];
+    point.level += length * by[layout->seasons];
+    if (layout->states > layout->seasons + 1)
+        point.slope += length * by[layout->seasons + 1];
+    for (int i = 0; i < layout->rates; i++) {
+        int which = layout->rate[i];
+        point.rate[which] = afc_clamp(point.rate[which] + length * by[layout->states + i],
+                                      lowest[which], highest[which]);
+    }
+    stabilise(point.rate, problem->period);
+    return point;
+}
+
+void afc_ets_estimate(const AfcEtsProblem *problem, double to_beat, AfcEtsPoint *point)
+{
+    Layout layout = lay_out(problem);
+    stabilise(point->rate, problem->period);
+    evaluate(problem, &layout, point);
+    double reach = LONGEST_MOVE;
+    for (int step = 0; step < MOST_STEPS && isfinite(point->deviance); step++) {
+        Move move;
+        plan_move(problem, &layout, point, reach, &move);
+        if (!(move.gain > CONVERGED) || (step > 1 && point->deviance - 4 * move.gain - 4 > to_beat))
+            return;
+        double length = 1;
+        for (int retreats = 0;; retreats++) {
+            AfcEtsPoint trial = moved_point(problem, &layout, *point, move.by, length);
+            evaluate(problem, &layout, &trial);
+            double fall = point->deviance - trial.deviance, linear = move.slope * length;
+            if (fall > 0) {
+                double longest = 0;
+                for (int i = 0; i < layout.rates; i++)
+                    longest = fmax(longest, length * fabs(move.by[layout.states + i]));
+                reach = retreats == 0 && fall > move.gain / 2 ? fmin(2 * reach, LONGEST_MOVE)
+                                                              : fmax(longest / 2, reach / 16);
+                *point = trial;
+                break;
+            }
+            if (retreats == MOST_RETREATS)
+                return;
+            length *= afc_clamp(linear / (2 * (linear - fall)), 0.1, 0.5);
+        }
+    }
+}

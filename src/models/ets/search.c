@@ -1,0 +1,227 @@
+/* Starting points, and the choice of form by AICc. */
+#include "models/ets/parts.h"
+
+#include "numeric/criteria.h"
+#include "numeric/seasonal.h"
+#include "numeric/summary.h"
+
+#define TIE 1e-3 /* in AICc; the form tried first keeps its place */
+#define START_POINTS 10
+
+typedef struct Candidate {
+    AfcEtsProblem problem;
+    AfcEtsPoint point;
+    int parameters;
+    double score;
+} Candidate;
+
+typedef struct Search {
+    AfcEtsProblem series;
+    const double *whole; /* y without gaps */
+    double scale;
+    bool positive;
+    int period, seasons_seen;
+    const double *patterns[AFC_ETS_SEASONS];
+    Candidate best;
+} Search;
+
+static int count_parameters(const Search *search, AfcEtsForm form)
+{
+    return 3 + 2 * (form.trend != AFC_ETS_NO_TREND) + afc_ets_is_damped(form) +
+           (form.season == AFC_ETS_NO_SEASON ? 0 : search->seasons_seen);
+}
+
+static bool needs_positive(AfcEtsForm form)
+{
+    return form.error == AFC_ETS_MULTIPLICATIVE_ERROR || afc_ets_has_ratio_trend(form) ||
+           form.season == AFC_ETS_MULTIPLICATIVE_SEASON;
+}
+
+static Search begin_search(const AfcData *data, int period)
+{
+    Search search = {.series = {.n = data->n}, .period = period, .positive = true};
+    bool *seen = AFC_NEW(bool, period);
+    for (int t = 0, phase = 0; t < data->n; t++, phase = phase + 1 < period ? phase + 1 : 0) {
+        if (isnan(data->y[t]))
+            continue;
+        search.series.known++;
+        search.scale += fabs(data->y[t]) / data->n;
+        search.positive &= data->y[t] > 0;
+        search.seasons_seen += !seen[phase];
+        seen[phase] = true;
+    }
+    search.scale = search.scale > 0 ? search.scale * ((double)data->n / search.series.known) : 1;
+    double *y = AFC_NEW(double, data->n);
+    for (int t = 0; t < data->n; t++)
+        y[t] = data->y[t] / search.scale;
+    search.series.y = search.whole = y;
+    if (search.series.known < data->n) {
+        double *whole = afc_interpolate(y, data->n, period), least, greatest;
+        afc_range(y, data->n, &least, &greatest);
+        for (int t = 0; search.positive && t < data->n; t++)
+            whole[t] = fmax(whole[t], least / 2);
+        search.whole = whole;
+    }
+    search.series.workspace = afc_ets_workspace(period < data->n ? period : 1);
+    search.best.score = NAN;
+    return search;
+}
+
+static AfcEtsProblem pose(Search *search, AfcEtsForm form)
+{
+    static const double no_season = 0;
+    AfcEtsProblem problem = search->series;
+    problem.form = form;
+    problem.period = form.season == AFC_ETS_NO_SEASON ? 1 : search->period;
+    if (problem.period > 1 && !search->patterns[form.season])
+        search->patterns[form.season] =
+            afc_seasonal_pattern(search->whole, problem.n, problem.period,
+                                 form.season == AFC_ETS_MULTIPLICATIVE_SEASON, NULL);
+    problem.pattern = problem.period > 1 ? search->patterns[form.season] : &no_season;
+    return problem;
+}
+
+/* The first states come from a line through the first values, less their seasons. */
+static AfcEtsPoint start_at(const Search *search, const AfcEtsProblem *problem, const double *rate,
+                            int count)
+{
+    AfcEtsForm form = problem->form;
+    count = afc_min(count, problem->n);
+    double mean = 0, slope = 0, middle = (count - 1) / 2.0;
+    for (int t = 0; t < count; t++) {
+        double season = problem->pattern[t % problem->period], y = search->whole[t];
+        double adjusted = form.season == AFC_ETS_MULTIPLICATIVE_SEASON ? y / season : y - season;
+        mean += adjusted / count;
+        slope += (t - middle) * adjusted;
+    }
+    bool has_trend = form.trend != AFC_ETS_NO_TREND;
+    slope = has_trend && count > 1 ? slope * 12 / count / ((double)count * count - 1) : 0;
+    AfcEtsPoint point = {.rate = {rate[AFC_ALPHA], has_trend ? rate[AFC_BETA_SHARE] : 0,
+                                  problem->period > 1 ? rate[AFC_GAMMA_SHARE] : 0,
+                                  afc_ets_is_damped(form) ? rate[AFC_PHI] : 1},
+                         .level = mean - slope * (middle + 1),
+                         .slope = slope};
+    if (afc_ets_has_ratio_trend(form)) {
+        point.slope = exp(afc_clamp(slope / mean, -0.5, 0.5));
+        point.level = mean / pow(point.slope, middle + 1);
+    }
+    return point;
+}
+
+static void try_form(Search *search, AfcEtsForm form)
+{
+    static const double starts[][AFC_ETS_RATES] = {{0.4, 0.05, 0.1, 0.95}};
+    static const double cautious[AFC_ETS_RATES] = {0.9, 1e-4, 1e-4, 0.9};
+    Candidate trial = {.problem = pose(search, form), .parameters = count_parameters(search, form)};
+    double penalty = afc_criterion(AFC_AICC, 0, trial.parameters, search->series.known);
+    double to_beat = search->best.score - penalty;
+    trial.point.deviance = INFINITY;
+    for (int i = 0; i < AFC_COUNT(starts); i++) {
+        AfcEtsPoint point = start_at(search, &trial.problem, starts[i], START_POINTS);
+        afc_ets_estimate(&trial.problem, to_beat, &point);
+        if (point.deviance < trial.point.deviance - TIE)
+            trial.point = point;
+    }
+    if (!isfinite(trial.point.deviance)) {
+        trial.point = start_at(search, &trial.problem, cautious, 1);
+        afc_ets_estimate(&trial.problem, to_beat, &trial.point);
+    }
+    trial.score = trial.point.deviance + penalty;
+    if (isfinite(trial.point.deviance) && !(trial.score >= search->best.score - TIE))
+        search->best = trial;
+}
+
+/* Moves the mean of the seasons into the level, which changes no forecast, and restores y's units.
+ */
+static AfcEtsStates first_states(const AfcSmoother *smoother, double scale)
+{
+    double mean = afc_mean(smoother->season, smoother->period), *season = smoother->season;
+    double factor = smoother->ratio_season ? mean * scale : scale;
+    double shift = smoother->ratio_season || smoother->ratio_trend ? 0 : mean;
+    for (int i = 0; i < smoother->period; i++)
+        season[i] = smoother->ratio_season ? season[i] / mean : (season[i] - shift) * scale;
+    return (AfcEtsStates){.level = (smoother->level + shift) * factor,
+                          .slope = smoother->slope * (smoother->ratio_trend ? 1 : factor),
+                          .season = {smoother->period, season}};
+}
+
+static void record(const Search *search, AfcEtsState *state)
+{
+    const Candidate *best = &search->best;
+    AfcSmoother smoother =
+        afc_ets_smoother_at(&best->problem, &best->point, AFC_NEW(double, best->problem.period));
+    int n = search->series.known;
+    state->form = best->problem.form;
+    state->alpha = smoother.gains.alpha;
+    state->beta = smoother.gains.beta;
+    state->gamma = smoother.gains.gamma;
+    state->phi = smoother.phi;
+    state->first = first_states(&smoother, search->scale);
+    state->parameters = best->parameters;
+    state->sigma = sqrt(best->point.squares / (n - best->parameters + 1)) *
+                   (smoother.relative_error ? 1 : search->scale);
+    state->log_likelihood =
+        -(best->point.deviance + n * (1 + log(2 * M_PI))) / 2 - n * log(search->scale);
+}
+
+static bool is_long_enough(const Search *search, AfcEtsForm form)
+{
+    return search->series.known >= count_parameters(search, form) &&
+           (form.season == AFC_ETS_NO_SEASON || search->series.n > search->period);
+}
+
+static AfcStatus check_simplest(const Search *search, AfcEtsForm form, const AfcData *data)
+{
+    if (form.season != AFC_ETS_NO_SEASON && search->period == 1)
+        return afc_hint(afc_fail(AFC_DATA, "a seasonal model needs a period over 1"),
+                        "Give the period, or use ets(season => 'none').");
+    for (int t = 0; needs_positive(form) && t < data->n; t++)
+        if (data->y[t] <= 0)
+            return afc_hint(
+                afc_fail(AFC_DATA,
+                         "a multiplicative model needs positive values, but y is %g at %s",
+                         data->y[t], afc_label(data, t)),
+                "Use 'additive', or leave the choice to the model.");
+    if (is_long_enough(search, form))
+        return AFC_OK;
+    int unseen = form.season == AFC_ETS_NO_SEASON ? 0 : search->period - search->seasons_seen;
+    return afc_require_observations(afc_ets_name(form), search->series.known,
+                                    count_parameters(search, form) +
+                                        (data->n > search->period ? 0 : unseen));
+}
+
+static bool is_open(const Search *search, AfcEtsForm asked, AfcEtsForm form)
+{
+    bool unsteady = form.error == AFC_ETS_ADDITIVE_ERROR &&
+                    form.season == AFC_ETS_MULTIPLICATIVE_SEASON && asked.error == AFC_UNSET;
+    return (asked.error == AFC_UNSET || asked.error == form.error) &&
+           (asked.trend == AFC_UNSET ? !afc_ets_has_ratio_trend(form)
+                                     : asked.trend == form.trend) &&
+           (asked.season == AFC_UNSET || asked.season == form.season) && !unsteady &&
+           (form.season == AFC_ETS_NO_SEASON || search->period > 1) &&
+           (search->positive || !needs_positive(form)) && is_long_enough(search, form);
+}
+
+AfcStatus afc_ets_search(AfcEtsForm asked, int period, const AfcData *data, AfcEtsState *state)
+{
+    Search search = begin_search(data, period);
+    AfcEtsForm form = {afc_max(asked.error, 0), afc_max(asked.trend, 0), afc_max(asked.season, 0)};
+    AFC_TRY(check_simplest(&search, form, data));
+    form.season = AFC_ETS_ADDITIVE_SEASON;
+    bool too_short =
+        search.series.known <= count_parameters(&search, form) + 1 || data->n <= period;
+    state->unused_period = asked.season == AFC_UNSET && period > 1 && too_short ? period : 0;
+
+    for (form.season = 0; form.season < AFC_ETS_SEASONS; form.season++)
+        for (form.trend = 0; form.trend < AFC_ETS_TRENDS; form.trend++)
+            for (form.error = 0; form.error < AFC_ETS_ERRORS; form.error++)
+                if (is_open(&search, asked, form))
+                    try_form(&search, form);
+    if (isnan(search.best.score))
+        return afc_hint(
+            afc_fail(AFC_NUMERICAL,
+                     "no ETS model of this form stays positive and finite on this series"),
+            "Use 'additive', or leave the choice to the model.");
+    record(&search, state);
+    return AFC_OK;
+}

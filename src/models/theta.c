@@ -1,0 +1,270 @@
+/*
+ * The Theta models of Fiorucci, Pellegrini, Louzada, Petropoulos and Koehler, "Models for
+ * optimising the theta method and their relationship to state space models". On the seasonally
+ * adjusted series, with A + B t its least-squares line and weight = 1 - 1 / theta, the prediction
+ * for time t is level + weight * ((1 - alpha)^(t - 1) A + B (1 - (1 - alpha)^t) / alpha).
+ */
+#include "models/theta.h"
+
+#include "models/registry.h"
+#include "numeric/dense.h"
+#include "numeric/seasonal.h"
+#include "numeric/summary.h"
+#include "numeric/theta_search.h"
+
+#define LEAST_ALPHA 0.1
+#define GREATEST_ALPHA 0.99
+#define ZOOMS 4
+#define SEASONAL_DEVIATE 1.645 /* a two-sided test at 10% */
+#define MOST_TESTED_LAGS 400
+
+typedef struct State {
+    double alpha, weight, level;
+    double intercept, slope; /* of the whole training series */
+    int multiplicative;
+    AfcReals season; /* by the training slot modulo the period; one 0 without a season */
+    double sigma;
+    int unused_period; /* a season that the series was too short to try, or 0 */
+} State;
+
+static const AfcField option_fields[] = {
+    AFC_INT(AfcThetaOptions, period, 1, AFC_MAX_PERIOD, AFC_OPTIONAL, AFC_IS_LIMIT),
+    AFC_FLAG(AfcThetaOptions, dynamic, AFC_DEFAULT(1)),
+    AFC_FLAG(AfcThetaOptions, optimized, AFC_DEFAULT(1)),
+};
+
+static const AfcField state_fields[] = {
+    AFC_REAL(State, alpha, 0, 1),
+    AFC_REAL(State, weight, 0, 1),
+    AFC_ANY_REAL(State, level),
+    AFC_ANY_REAL(State, intercept),
+    AFC_ANY_REAL(State, slope),
+    AFC_FLAG(State, multiplicative),
+    AFC_ANY_REAL(State, season, AFC_LIST(1, AFC_MAX_PERIOD)),
+    AFC_REAL(State, sigma, 0, DBL_MAX),
+    AFC_INT(State, unused_period, 0, INT_MAX),
+};
+
+/* The least-squares line of the values so far, at times 1, 2, ... */
+typedef struct Line {
+    double count, mean, moment;
+    double intercept, slope;
+} Line;
+
+static void extend_line(Line *line, double y)
+{
+    double n = ++line->count, deviation = y - line->mean;
+    line->moment += deviation * (n - 1) / 2;
+    line->mean += deviation * (1 / n);
+    line->slope = n > 1 ? line->moment * (12 / (n * (n * n - 1))) : 0;
+    line->intercept = line->mean - line->slope * (n + 1) / 2;
+}
+
+/* Whether the autocorrelation at the period stands out from Bartlett's standard error. */
+static bool is_correlated_at(const double *y, int n, int period)
+{
+    double *centred = AFC_NEW(double, n), mean = afc_mean(y, n), sum = 0;
+    for (int t = 0; t < n; t++)
+        centred[t] = y[t] - mean;
+    double total = afc_dot(centred, centred, n);
+    int stride = 1 + period / MOST_TESTED_LAGS;
+    for (int lag = stride; lag < period; lag += stride) {
+        afc_check_interrupts();
+        sum += stride * afc_square(afc_dot(centred, centred + lag, n - lag) / total);
+    }
+    return total > 1e-24 * n && fabs(afc_dot(centred, centred + period, n - period)) / total >
+                                    SEASONAL_DEVIATE * sqrt((1 + 2 * sum) / n);
+}
+
+static void choose_season(State *state, const double *y, int n, int period)
+{
+    state->multiplicative = false;
+    state->season = (AfcReals){1, AFC_NEW(double, 1)};
+    state->unused_period = period > 1 && n / 2 < period ? period : 0;
+    if (period == 1 || state->unused_period > 0 || !is_correlated_at(y, n, period))
+        return;
+    double least, greatest, left_by_sums, left_by_ratios;
+    state->season = (AfcReals){period, afc_seasonal_pattern(y, n, period, false, &left_by_sums)};
+    afc_range(y, n, &least, &greatest);
+    if (least <= 0)
+        return;
+    double *ratios = afc_seasonal_pattern(y, n, period, true, &left_by_ratios);
+    if (left_by_ratios < 2 * left_by_sums) {
+        state->multiplicative = true;
+        state->season.at = ratios;
+    }
+}
+
+static double *adjust(const State *state, const double *y, int n, int phase)
+{
+    double *adjusted = AFC_NEW(double, n);
+    for (int t = 0; t < n; t++, phase = phase + 1 < state->season.count ? phase + 1 : 0) {
+        double season = state->season.at[phase];
+        adjusted[t] = state->multiplicative ? y[t] / season : y[t] - season;
+    }
+    return adjusted;
+}
+
+/* The best level and weight in one lane; returns the sum of squares. */
+static double solve_lane(const AfcThetaSums *sums, int j, bool optimized, State *state)
+{
+    double ez = sums->ez[j] - sums->ed[j] * sums->dz[j] / sums->dd[j];
+    double zz = sums->zz[j] - sums->dz[j] * sums->dz[j] / sums->dd[j];
+    double weight = optimized && zz > 1e-24 ? afc_clamp(ez / zz, 0, 1) : 0.5;
+    state->weight = weight;
+    state->level = (sums->ed[j] - weight * sums->dz[j]) / sums->dd[j];
+    return fmax(0, sums->ee[j] - sums->ed[j] * sums->ed[j] / sums->dd[j] -
+                       weight * (2 * ez - weight * zz));
+}
+
+/* Each round tries a grid of alphas, then narrows to the neighbours of the best. */
+static double search_alpha(const AfcThetaSeries *series, bool optimized, State *state)
+{
+    double low = LEAST_ALPHA, high = GREATEST_ALPHA, least = INFINITY;
+    for (int zoom = 0; zoom < ZOOMS; zoom++) {
+        double alphas[AFC_MAX_LANES];
+        for (int j = 0; j < AFC_MAX_LANES; j++)
+            alphas[j] = low + (high - low) * j / (AFC_MAX_LANES - 1);
+        AfcThetaSums sums;
+        AFC_DISPATCH(afc_theta_sums)(series, alphas, &sums);
+        int best = 0;
+        least = INFINITY;
+        for (int j = 0; j < AFC_MAX_LANES; j++) {
+            double squares = solve_lane(&sums, j, optimized, state);
+            if (squares < least - 1e-12 * sums.ee[j] - 1e-24) {
+                least = squares;
+                best = j;
+            }
+        }
+        solve_lane(&sums, best, optimized, state);
+        state->alpha = alphas[best];
+        low = alphas[afc_max(best - 1, 0)];
+        high = alphas[afc_min(best + 1, AFC_MAX_LANES - 1)];
+    }
+    return least;
+}
+
+static const double *without_gaps(const AfcData *data, int period)
+{
+    return afc_count_known(data->y, data->n) < data->n ? afc_interpolate(data->y, data->n, period)
+                                                       : data->y;
+}
+
+static int count_parameters(const AfcThetaOptions *options)
+{
+    return 2 + options->optimized;
+}
+
+static AfcStatus fit(AfcModel *model, const AfcData *data)
+{
+    const AfcThetaOptions *options = model->options;
+    State *state = model->state;
+    int n = data->n, period = afc_main_period(data->step, options->period);
+    int known = model->training.observations;
+    AFC_TRY(afc_require_observations("theta", known, count_parameters(options) + 1));
+    double *y = afc_copy(without_gaps(data, period), (size_t)n), least, greatest;
+    afc_range(y, n, &least, &greatest);
+    double scale = fmax(fmax(-least, greatest), DBL_MIN);
+    for (int t = 0; t < n; t++)
+        y[t] /= scale;
+    choose_season(state, y, n, period);
+    y = adjust(state, y, n, 0);
+
+    /* Measured from the first value, so that the sums keep their digits. */
+    double origin = y[0], *intercept = AFC_NEW(double, n), *slope = AFC_NEW(double, n);
+    double *counts = AFC_NEW(double, n);
+    Line line = {0};
+    for (int t = 0; t < n; t++) {
+        y[t] -= origin;
+        counts[t] = !isnan(data->y[t]);
+        intercept[t] = line.intercept;
+        slope[t] = line.slope;
+        extend_line(&line, y[t]);
+    }
+    for (int t = 0; t < n && !options->dynamic; t++) {
+        intercept[t] = line.intercept;
+        slope[t] = line.slope;
+    }
+    double squares =
+        search_alpha(&(AfcThetaSeries){n, y, intercept, slope, counts}, options->optimized, state);
+
+    state->level = (state->level + (1 - state->weight) * origin) * scale;
+    state->intercept = (line.intercept + origin) * scale;
+    state->slope = line.slope * scale;
+    state->sigma =
+        sqrt(squares / afc_max(known - count_parameters(options) - state->season.count + 1, 1)) *
+        scale;
+    for (int i = 0; i < state->season.count && !state->multiplicative; i++)
+        state->season.at[i] *= scale;
+    return AFC_OK;
+}
+
+static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
+{
+    const AfcThetaOptions *options = model->options;
+    const State *state = model->state;
+    int64_t offset = afc_training_offset(model, data);
+    int period = state->season.count, phase = (int)afc_floor_mod(offset, period);
+    const double *y = adjust(state, data->y, data->n, phase);
+    if (afc_count_known(y, data->n) < data->n)
+        y = afc_interpolate(y, data->n, 1);
+
+    Line line = {.intercept = y[0]};
+    if (!options->dynamic)
+        line = (Line){.intercept = state->intercept + state->slope * (double)offset,
+                      .slope = state->slope};
+    double level =
+        offset == 0 ? state->level : y[0] - state->weight * (line.intercept + line.slope);
+    double alpha = state->alpha, decay = 1, growth = 1;
+    for (int t = 0; t < data->n + data->horizon; t++) {
+        double base = level + state->weight * (decay * line.intercept + growth * line.slope);
+        double season = state->season.at[phase], seen = t < data->n ? y[t] : base;
+        path->value[t] = state->multiplicative ? base * season : base + season;
+        if (path->seasonal)
+            path->seasonal[t] = path->value[t] - base;
+        if (t >= data->n)
+            path->spread[t] = state->sigma * sqrt(1 + (t - data->n) * alpha * alpha) *
+                              (state->multiplicative ? fabs(season) : 1);
+        level += alpha * (seen - level);
+        decay = decay > AFC_THETA_FORGOTTEN ? decay * (1 - alpha) : 0;
+        growth += decay;
+        if (options->dynamic)
+            extend_line(&line, seen);
+        phase = phase + 1 < period ? phase + 1 : 0;
+    }
+    for (int lag = 0; lag < afc_memory_length(data); lag++)
+        path->memory[lag] = lag == 0 ? 1 : alpha;
+    path->freedom = afc_max(model->training.observations - count_parameters(options), 1);
+    path->has_seasonal = true;
+    if (period > 1)
+        afc_path_title(path, "Theta[%d]", period);
+    else
+        afc_path_title(path, "Theta");
+    if (state->unused_period > 0)
+        afc_path_note(path, "too short for a season of %d steps", state->unused_period);
+    return AFC_OK;
+}
+
+static void describe(const AfcModel *model, AfcReport *report)
+{
+    const State *state = model->state;
+    afc_report_term(report, "alpha", state->alpha, NAN, NAN);
+    afc_report_term(report, "trend_weight", state->weight, NAN, NAN);
+    afc_report_term(report, "level", state->level, NAN, NAN);
+    afc_report_term(report, "slope", state->slope, NAN, NAN);
+    for (int i = 0; i < state->season.count && state->season.count > 1; i++)
+        afc_report_term(report, afc_format("season%d", i + 1), state->season.at[i], NAN, NAN);
+    afc_report_statistic(report, "period", state->season.count);
+    afc_report_statistic(report, "multiplicative", state->multiplicative);
+    afc_report_statistic(report, "sigma", state->sigma);
+}
+
+const AfcKind afc_theta_kind = {
+    .name = "theta",
+    .flags = AFC_TAKES_GAPS,
+    .options = AFC_RECORD_OF(AfcThetaOptions, option_fields),
+    .state = AFC_RECORD_OF(State, state_fields),
+    .fit = fit,
+    .run = run,
+    .describe = describe,
+};
