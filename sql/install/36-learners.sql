@@ -2,3 +2,9 @@ CREATE FUNCTION mlp(hidden integer DEFAULT NULL, seed integer DEFAULT NULL, acti
                     restarts integer DEFAULT NULL) RETURNS forecast_model
     AS 'MODULE_PATHNAME', 'afc_construct' LANGUAGE C IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION mlp IS 'A model that averages regularised neural networks with one hidden layer';
+
+CREATE FUNCTION svr(cost float8 DEFAULT NULL, gamma float8 DEFAULT NULL, epsilon float8 DEFAULT NULL,
+                    folds integer DEFAULT NULL, scaling text DEFAULT NULL, costs float8[] DEFAULT NULL,
+                    gammas float8[] DEFAULT NULL, epsilons float8[] DEFAULT NULL) RETURNS forecast_model
+    AS 'MODULE_PATHNAME', 'afc_construct' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION svr IS 'A model of support vector regression with the RBF kernel, tuned by cross-validation';

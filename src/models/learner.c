@@ -141,3 +141,10 @@ void afc_run_learner(const AfcModel *fitted, const AfcData *data, double baselin
             path->regressors[t] = path->value[t] - baseline;
     path->has_seasonal = true;
 }
+
+void afc_run_scaled_learner(const AfcModel *fitted, const AfcData *data, const AfcScaling *scaling,
+                            double sigma, AfcPath *path)
+{
+    afc_run_learner(fitted, data, scaling->y_centre, sigma, path);
+    path->freedom = afc_max(2, fitted->training.observations - 1);
+}

@@ -161,8 +161,7 @@ static double predict(const AfcModel *model, const double *x)
 static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
 {
     const State *state = model->state;
-    afc_run_learner(model, data, state->scaling.y_centre, state->sigma, path);
-    path->freedom = afc_max(2, model->training.observations - 1);
+    afc_run_scaled_learner(model, data, &state->scaling, state->sigma, path);
     afc_path_title(path, "MLP(%d-%d-1)", model->training.regressors, state->hidden);
     return AFC_OK;
 }

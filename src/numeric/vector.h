@@ -36,6 +36,14 @@ int afc_choose_lanes(int most);
 #define AFC_PASTE(name, lanes) AFC_PASTE_(name, lanes)
 #define AFC_KERNEL(name) AFC_PASTE(name, AFC_LANES)
 
+#ifdef __x86_64__
+#include <immintrin.h>
+#define AFC_X86_2(name) _mm_##name
+#define AFC_X86_4(name) _mm256_##name
+#define AFC_X86_8(name) _mm512_##name
+#define AFC_INTRINSIC(name) AFC_KERNEL(AFC_X86)(name)
+#endif
+
 typedef double AfcVector __attribute__((vector_size(AFC_LANES * 8), aligned(8), may_alias));
 typedef int64_t AfcMask __attribute__((vector_size(AFC_LANES * 8), aligned(8), may_alias));
 
@@ -58,6 +66,25 @@ static inline void afc_store(double *to, AfcVector value)
 static inline AfcVector afc_select(AfcMask mask, AfcVector if_set, AfcVector otherwise)
 {
     return (AfcVector)((mask & (AfcMask)if_set) | (~mask & (AfcMask)otherwise));
+}
+
+/* Both give b when either is NaN. GCC doesn't find x86's single instruction by itself. */
+static inline AfcVector afc_lesser(AfcVector a, AfcVector b)
+{
+#ifdef __x86_64__
+    return AFC_INTRINSIC(min_pd)(a, b);
+#else
+    return afc_select(a < b, a, b);
+#endif
+}
+
+static inline AfcVector afc_greater(AfcVector a, AfcVector b)
+{
+#ifdef __x86_64__
+    return AFC_INTRINSIC(max_pd)(a, b);
+#else
+    return afc_select(a > b, a, b);
+#endif
 }
 #endif
 

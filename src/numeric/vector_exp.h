@@ -13,8 +13,7 @@ static inline AfcVector afc_vector_exp(AfcVector x)
     const double ln2_high = 0x1.62e42feep-1, ln2_low = 0x1.a39ef35793c76p-33;
     /* Adding this rounds to a whole number, and leaves its biased exponent in the low bits. */
     const double rounder = 0x1.8p52 + 1023;
-    x = afc_select(x > -700, x, afc_splat(-700));
-    x = afc_select(x < 700, x, afc_splat(700));
+    x = afc_lesser(afc_greater(x, afc_splat(-700)), afc_splat(700));
     AfcVector shifted = x * 0x1.71547652b82fep0 + rounder, k = shifted - rounder;
     AfcVector r = x - k * ln2_high - k * ln2_low, r2 = r * r, r4 = r2 * r2;
     AfcVector low = (1 + r) + r2 * (1.0 / 2 + r * (1.0 / 6));

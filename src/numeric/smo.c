@@ -1,0 +1,201 @@
+#include "numeric/smo.h"
+
+#include "numeric/dense.h"
+#include "numeric/kernels/svr.h"
+
+#define MOST_STEPS_BETWEEN_SHRINKS 1000
+#define FEWEST_ROWS_TO_SHRINK 96
+#define PROGRESS_WHILE_SHRUNK 0.1 /* of the gap; then the rows set aside are looked at again */
+
+_Static_assert(AFC_MAX_SVR_ROWS + AFC_MAX_LANES <= 1 << AFC_INDEX_BITS, "a tag holds any row");
+
+/* The rows that may move: all of them, or those that shrinking kept. */
+typedef struct Active {
+    const AfcSvrProblem *problem;
+    int64_t *steps_left;
+    AfcRbf *kernel;
+    double *coefficients;
+    AfcSlopes slopes;
+    AfcSteepest steepest;
+} Active;
+
+static AfcSlopes new_slopes(int n)
+{
+    size_t room = (size_t)afc_padded(n);
+    AfcSlopes slopes = {n, afc_aligned(room), afc_aligned(room), afc_aligned(room)};
+    for (size_t i = 0; i < room; i++) {
+        slopes.rise[i] = AFC_BARRED;
+        slopes.fall[i] = -AFC_BARRED;
+    }
+    return slopes;
+}
+
+static void set_coefficient(Active *active, int i, double value)
+{
+    double cost = active->problem->cost, epsilon = active->problem->epsilon;
+    active->coefficients[i] = value;
+    active->slopes.rise[i] = value >= cost ? AFC_BARRED : value >= 0 ? epsilon : -epsilon;
+    active->slopes.fall[i] = value <= -cost ? -AFC_BARRED : value <= 0 ? -epsilon : epsilon;
+}
+
+static double rising_slope(const Active *active, int i)
+{
+    return active->slopes.gradient[i] + active->slopes.rise[i];
+}
+
+static double falling_slope(const Active *active, int i)
+{
+    return active->slopes.gradient[i] + active->slopes.fall[i];
+}
+
+/* At the optimum it is not positive. */
+static double gap(const Active *active)
+{
+    return falling_slope(active, active->steepest.faller) -
+           rising_slope(active, active->steepest.riser);
+}
+
+static void find_steepest(Active *active)
+{
+    const double *any = active->slopes.rise;
+    active->steepest = AFC_DISPATCH(afc_shift_slopes)(&active->slopes, 0, any, any);
+}
+
+/* One coefficient rises and another falls, to their best values or until one meets 0 or a bound. */
+static void take_step(Active *active)
+{
+    int i = active->steepest.riser;
+    double slope = rising_slope(active, i), cost = active->problem->cost;
+    const double *risen = afc_rbf_row(active->kernel, i);
+    int j = AFC_DISPATCH(afc_best_faller)(&active->slopes, slope, risen);
+    const double *fallen = afc_rbf_row(active->kernel, j);
+
+    double low = active->coefficients[i], high = active->coefficients[j];
+    double ceiling = low < 0 ? 0 : cost, floor = high > 0 ? 0 : -cost;
+    double room = ceiling - low < high - floor ? ceiling - low : high - floor;
+    double step =
+        afc_clamp((falling_slope(active, j) - slope) / (2 + 2e-12 - 2 * risen[j]), 0, room);
+    set_coefficient(active, i, step == ceiling - low ? ceiling : low + step);
+    set_coefficient(active, j, step == high - floor ? floor : high - step);
+    active->steepest = AFC_DISPATCH(afc_shift_slopes)(&active->slopes, step, risen, fallen);
+}
+
+/* The rows that are part of some pair which violates optimality. */
+static int list_movable(const Active *active, int *rows)
+{
+    double least = rising_slope(active, active->steepest.riser);
+    double greatest = falling_slope(active, active->steepest.faller);
+    int count = 0;
+    for (int i = 0; i < active->slopes.n; i++) {
+        rows[count] = i;
+        count += (rising_slope(active, i) <= greatest) | (falling_slope(active, i) >= least);
+    }
+    return count;
+}
+
+static void add_to_gradient(Active *active, int i, double change)
+{
+    afc_check_interrupts();
+    if (change != 0)
+        afc_axpy(change, afc_rbf_row(active->kernel, i), active->slopes.gradient, active->slopes.n);
+}
+
+static void descend(Active *active, double tolerance);
+
+/* Shrinking: solves for these rows alone, packed together, then brings the others up to date. */
+static void descend_on_subset(Active *active, const int *rows, int count, double tolerance)
+{
+    AfcScope *scope = afc_scope_open();
+    Active subset = {.problem = active->problem,
+                     .steps_left = active->steps_left,
+                     .kernel = afc_rbf_subset(active->kernel, rows, count),
+                     .coefficients = AFC_NEW(double, count),
+                     .slopes = new_slopes(count)};
+    for (int k = 0; k < count; k++) {
+        set_coefficient(&subset, k, active->coefficients[rows[k]]);
+        subset.slopes.gradient[k] = active->slopes.gradient[rows[k]];
+    }
+    descend(&subset, tolerance);
+    for (int k = 0; k < count; k++) {
+        add_to_gradient(active, rows[k], subset.coefficients[k] - active->coefficients[rows[k]]);
+        set_coefficient(active, rows[k], subset.coefficients[k]);
+    }
+    afc_scope_close(scope);
+    find_steepest(active);
+}
+
+static void descend(Active *active, double tolerance)
+{
+    int n = active->slopes.n, *rows = AFC_NEW(int, n);
+    int between_shrinks = afc_min(n / 4 + 1, MOST_STEPS_BETWEEN_SHRINKS);
+    find_steepest(active);
+    for (int left = between_shrinks; gap(active) > tolerance && *active->steps_left > 0; left--) {
+        afc_check_interrupts();
+        if (left > 0 || n < FEWEST_ROWS_TO_SHRINK) {
+            take_step(active);
+            --*active->steps_left;
+            continue;
+        }
+        int count = list_movable(active, rows);
+        if (count <= n / 2)
+            descend_on_subset(active, rows, count,
+                              fmax(tolerance, PROGRESS_WHILE_SHRUNK * gap(active)));
+        left = between_shrinks;
+    }
+}
+
+/* Starts from the best multiple of the earlier solution that the bounds allow. */
+static void start_from(Active *active)
+{
+    const AfcSvrProblem *problem = active->problem;
+    const double *earlier = active->coefficients;
+    double *gradient = active->slopes.gradient, gain = 0, largest = 0;
+    for (int i = 0; i < problem->n; i++) {
+        add_to_gradient(active, i, earlier[i]);
+        gain += problem->y[i] * earlier[i] - problem->epsilon * fabs(earlier[i]);
+        largest = fmax(largest, fabs(earlier[i]));
+    }
+    double curvature = afc_dot(gradient, earlier, problem->n), most = problem->cost / largest;
+    double multiple = gain > 0 && curvature > 0 ? fmin(gain / curvature, most) : 0;
+    for (int i = 0; i < problem->n; i++) {
+        gradient[i] = multiple * gradient[i] - problem->y[i];
+        if (!problem->left_out || !problem->left_out[i])
+            set_coefficient(active, i,
+                            multiple == most ? earlier[i] / largest * problem->cost
+                                             : multiple * earlier[i]);
+    }
+}
+
+/* Minus the mean slope of the free coefficients; without any, the middle of what is allowed. */
+static double find_bias(const Active *active)
+{
+    double sum = 0;
+    int count = 0;
+    for (int i = 0; i < active->slopes.n; i++) {
+        double size = fabs(active->coefficients[i]);
+        if (size > 0 && size < active->problem->cost) {
+            sum += rising_slope(active, i);
+            count++;
+        }
+    }
+    return count > 0 ? -sum / count
+                     : -rising_slope(active, active->steepest.riser) - gap(active) / 2;
+}
+
+void afc_solve_svr(const AfcSvrProblem *problem, AfcSvrSolution *solution)
+{
+    AfcScope *scope = afc_scope_open();
+    int64_t steps_left = problem->most_steps;
+    Active all = {.problem = problem,
+                  .steps_left = &steps_left,
+                  .kernel = problem->kernel,
+                  .coefficients = solution->coefficients,
+                  .slopes = new_slopes(problem->n)};
+    start_from(&all);
+    descend(&all, problem->tolerance);
+    solution->converged = gap(&all) <= problem->tolerance;
+    solution->bias = find_bias(&all);
+    for (int i = 0; i < problem->n; i++)
+        solution->errors[i] = all.slopes.gradient[i] + solution->bias;
+    afc_scope_close(scope);
+}
