@@ -36,7 +36,7 @@ $(DATA_built): scripts/expand-sql.awk $(sort $(wildcard sql/install/*.sql)) sql/
 
 -include $(OBJS:.o=.d)
 
-.PHONY: demo test lint bench dist deb
+.PHONY: demo test lint reference bench dist deb
 .DELETE_ON_ERROR:
 
 # DATA is also PGXS's name for what it installs, so only a value from the command line is passed on.
@@ -57,6 +57,9 @@ lint:
 bench:
 	@scripts/setup build bench
 	@scripts/with-cluster scripts/with-peers python bench/run.py $(BENCH_DATA)
+
+reference:
+	@scripts/with-cluster psql -XAtq -f scripts/reference.sql -c 'TABLE reference' -o docs/reference.md
 
 dist:
 	@mkdir -p build
