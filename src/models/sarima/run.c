@@ -1,0 +1,144 @@
+/* Applies a fitted SARIMA model to a series. */
+#include "models/sarima/state.h"
+#include "numeric/arma_predict.h"
+#include "numeric/dense.h"
+#include "numeric/linalg.h"
+#include "numeric/summary.h"
+
+#include <stdio.h>
+
+/* exp of this is finite, with room for an interval. */
+#define LARGEST_LOGARITHM 600.0
+
+enum { REGRESSORS, HOLIDAYS, FOURIER, PARTS };
+
+/* What each kind of column adds to each slot; NULL for a kind that the model lacks. */
+static void sum_effects(const AfcSarimaColumns *columns, const double *estimates, int length,
+                        double *effects[PARTS])
+{
+    for (int j = 0; j < columns->count; j++) {
+        int part = (j >= columns->first_holiday) + (j >= columns->first_fourier);
+        afc_check_interrupts();
+        effects[part] = effects[part] ? effects[part] : AFC_NEW(double, length);
+        if (!isnan(estimates[j]))
+            afc_axpy(estimates[j], columns->at[j], effects[part], length);
+    }
+}
+
+static void add_effects(double *const effects[PARTS], double sign, double *values, int count)
+{
+    for (int part = 0; part < PARTS; part++)
+        if (effects[part])
+            afc_axpy(sign, effects[part], values, count);
+}
+
+/* Under a logarithm the effects multiply: each is what goes when it is taken out in its turn. */
+static void write_components(const AfcSarimaState *state, const AfcData *data,
+                             double *const effects[PARTS], AfcPath *path)
+{
+    double *components[PARTS] = {path->regressors, path->holiday, path->seasonal};
+    for (int t = 0; t < data->n + data->horizon; t++) {
+        double rest = isnan(path->value[t]) && t < data->n ? data->y[t] : path->value[t];
+        for (int part = 0; part < PARTS; part++) {
+            if (!effects[part])
+                continue;
+            double effect = effects[part][t];
+            effect = state->log ? -rest * expm1(fmin(-effect, 50)) : effect;
+            components[part][t] = isfinite(effect) ? effect : 0;
+            rest -= components[part][t];
+        }
+    }
+    path->has_seasonal = state->P + state->D + state->Q == 0;
+}
+
+static void write_title(const AfcSarimaState *state, AfcPath *path)
+{
+    char seasonal[64] = "", extras[128] = "";
+    int differences = state->d + state->D;
+    if (state->P + state->D + state->Q > 0)
+        snprintf(seasonal, sizeof seasonal, "(%d,%d,%d)[%d]", state->P, state->D, state->Q,
+                 state->period);
+    if (state->constant)
+        afc_append(extras, sizeof extras, "",
+                   differences == 0   ? "mean"
+                   : differences == 1 ? "drift"
+                                      : "constant");
+    if (state->harmonics > 0)
+        afc_append(extras, sizeof extras, " and ",
+                   afc_format("Fourier(%d)[%g]", state->harmonics, state->fourier_period));
+    afc_path_title(path, "%sARIMA(%d,%d,%d)%s%s%s%s", seasonal[0] ? "S" : "", state->p, state->d,
+                   state->q, seasonal, extras[0] ? " with " : "", extras,
+                   state->log ? " on logs" : "");
+}
+
+/*
+ * A season that was never observed is undetermined: its forecast rests on the interpolation, and is
+ * taken to be as uncertain as the series is varied.
+ */
+static void write_spread(const AfcSarimaState *state, const AfcData *data, const double *errors,
+                         const double *variances, bool has_gaps, AfcPath *path)
+{
+    double determined = 1, variation = NAN;
+    for (int t = data->n; t < data->n + data->horizon; t++) {
+        if (has_gaps && variances[t] > AFC_ARMA_DIFFUSE * determined) {
+            if (isnan(variation)) {
+                variation = afc_standard_deviation(errors, data->n);
+                afc_path_note(path, "a season that was never observed is interpolated");
+            }
+            path->spread[t] = hypot(state->sigma * sqrt(determined), variation);
+        } else {
+            determined = variances[t];
+            path->spread[t] = state->sigma * sqrt(determined);
+        }
+    }
+}
+
+AfcStatus afc_sarima_run(const AfcModel *model, const AfcData *data, AfcPath *path)
+{
+    const AfcSarimaState *state = model->state;
+    AfcOrder order = afc_sarima_order(state);
+    int n = data->n, length = n + data->horizon, coefficients = afc_order_coefficients(order);
+    AFC_TRY(afc_require_observations("this sarima model", n, afc_order_lost(order)));
+    AFC_TRY(afc_sarima_check_work(order, data, state->estimates.count - coefficients));
+    const double *y = data->y;
+    if (state->log)
+        AFC_TRY(afc_sarima_logarithms(data, &y));
+    AfcSarimaColumns columns;
+    AFC_TRY(afc_sarima_columns(model, data, &columns));
+    AFC_TRY(afc_expect_count("estimates", state->estimates.count,
+                             coefficients + state->constant + columns.count));
+
+    double *effects[PARTS] = {0}, *errors = afc_copy(y, (size_t)n);
+    sum_effects(&columns, state->estimates.at + coefficients + state->constant, length, effects);
+    add_effects(effects, -1, errors, n);
+    const bool *missing = afc_sarima_gaps(y, n);
+    if (missing && afc_count_known(errors, n) > 0)
+        errors = afc_interpolate(errors, n, order.D > 0 ? order.period : 1);
+
+    double mean = state->constant ? state->estimates.at[coefficients] : 0;
+    AfcArmaProcess process = {order, state->estimates.at, isnan(mean) ? 0 : mean};
+    double *variances = AFC_NEW(double, length);
+    if (!afc_arma_predict(&process, errors, missing, n, data->horizon, path->value, variances) ||
+        !afc_all_finite(path->value, (size_t)length))
+        return afc_hint(afc_fail(AFC_NUMERICAL, "the sarima model's forecasts are not finite"),
+                        "Look for extreme values, or fit again with one more difference.");
+    for (int t = 0; t < n; t++)
+        if (variances[t] > AFC_ARMA_DIFFUSE && (t < afc_order_lost(order) || missing))
+            path->value[t] = NAN;
+    add_effects(effects, 1, path->value, length);
+    write_spread(state, data, errors, variances, missing, path);
+    if (state->log) {
+        path->power = 0;
+        for (int t = path->want == AFC_WANT_FORECASTS ? n : 0; t < length; t++) {
+            path->value[t] = exp(afc_clamp(path->value[t], -LARGEST_LOGARITHM, LARGEST_LOGARITHM));
+            path->spread[t] *= path->value[t];
+        }
+        for (int t = 0; t < n && path->want == AFC_WANT_FORECASTS; t++)
+            path->value[t] = NAN;
+    }
+    afc_arma_psi_weights(&process, path->memory, afc_memory_length(data));
+    if (path->want == AFC_WANT_COMPONENTS)
+        write_components(state, data, effects, path);
+    write_title(state, path);
+    return AFC_OK;
+}

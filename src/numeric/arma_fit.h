@@ -1,0 +1,37 @@
+/* Exact maximum likelihood for a regression with seasonal ARIMA errors. */
+#ifndef AFC_ARMA_FIT_H
+#define AFC_ARMA_FIT_H
+
+#include "numeric/arma.h"
+
+/* Differenced data as in AfcArmaFilter, with the series and each column of mean square near 1. */
+typedef struct AfcArmaSample {
+    int n;
+    const bool *missing;
+    const double *series;
+    int columns;
+    const double *rows;
+} AfcArmaSample;
+
+typedef struct AfcArmaFit {
+    AfcOrder order;
+    double *parameters;    /* the order's coefficients, then one for each column */
+    double log_likelihood; /* minus infinity when it could not be computed */
+    double variance;
+    int scored; /* observations in the likelihood */
+} AfcArmaFit;
+
+/* All parameters 0, and not yet scored. */
+AfcArmaFit afc_arma_fit_new(AfcOrder order, int columns);
+
+/* Climbs from the fit's parameters until a step promises less log-likelihood than the tolerance. */
+void afc_arma_climb(const AfcArmaSample *sample, double tolerance, AfcArmaFit *fit);
+
+/* The best of such climbs from the fit's parameters and, where peaks may be several, from others.
+ */
+void afc_arma_maximise(const AfcArmaSample *sample, AfcArmaFit *fit);
+
+/* The inverse of the observed information; NULL if that isn't positive definite. */
+double *afc_arma_covariance(const AfcArmaSample *sample, const AfcArmaFit *fit);
+
+#endif

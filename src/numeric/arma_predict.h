@@ -1,0 +1,25 @@
+/* One-step fits and forecasts of a seasonal ARIMA process whose coefficients are known. */
+#ifndef AFC_ARMA_PREDICT_H
+#define AFC_ARMA_PREDICT_H
+
+#include "numeric/arma.h"
+
+typedef struct AfcArmaProcess {
+    AfcOrder order;
+    const double *coefficients;
+    double mean; /* of the differenced series */
+} AfcArmaProcess;
+
+/*
+ * Fills n + horizon predictions and their variances, in units of the shocks' variance. The series
+ * has at least afc_order_lost values, with its gaps filled and flagged as for AfcArmaFilter. What
+ * the past doesn't determine has a variance above AFC_ARMA_DIFFUSE. False if the filter broke down.
+ */
+AFC_CHECKED bool afc_arma_predict(const AfcArmaProcess *process, const double *y,
+                                  const bool *missing, int n, int horizon, double *values,
+                                  double *variances);
+
+/* The response of the series to one shock. */
+void afc_arma_psi_weights(const AfcArmaProcess *process, double *weights, int count);
+
+#endif

@@ -1,0 +1,451 @@
+/*
+ * Without gaps the Kalman filter's covariance changes by rank one a step, so a step costs O(r):
+ * Morf, Sidhu and Kailath, "Some new algorithms for recursive estimation in constant, linear,
+ * discrete-time systems". The AR part is applied to the data beforehand, which leaves the gains
+ * with the length of the MA part.
+ *
+ * Gaps add to that covariance. The excess is carried as a triangular square root that gains a
+ * column at each missing value, up to r, and loses it when it has died away. So the filter stays
+ * exact, and its cost follows the number of recent gaps.
+ */
+#include "numeric/arma.h"
+
+#include <stdlib.h>
+
+#define DIFFUSE_DEVIATION 1e5
+#define TIDY_EVERY 32
+
+typedef struct State {
+    int ar_degree, ma_degree, size;
+    AfcVector *ar;        /* 1 - ar(B), from lag 0 */
+    AfcVector *whole_ar;  /* the same times the differences */
+    AfcVector *predicted; /* the coming AR-filtered values */
+    AfcVector variance;   /* of the innovation, had there been no gaps */
+    AfcVector *gain;      /* times that variance */
+    AfcVector *change;    /* the rank-one change of the covariance */
+    AfcVector *carry, *scratch;
+    AfcVector *excess; /* column j starts at j * (size + 1), and has no rows above j */
+    int rank;
+} State;
+
+static const AfcVector zero = {0};
+
+static inline AfcVector root(AfcVector value)
+{
+    for (int lane = 0; lane < AFC_LANES; lane++)
+        value[lane] = sqrt(value[lane]);
+    return value;
+}
+
+static void clear(AfcVector *values, int count)
+{
+    memset(values, 0, (size_t)count * sizeof *values);
+}
+
+/* Multiplies a series in B by 1 + c[0] B^lag + c[1] B^(2 lag) + ..., in place. */
+static inline void multiply(AfcVector *values, size_t stride, int count, const AfcVector *c,
+                            int degree, int lag)
+{
+    for (int t = count - 1; t >= lag && degree > 0; t--) {
+        AfcVector sum = values[(size_t)t * stride];
+        for (int j = 1; j <= degree && j * lag <= t; j++)
+            sum += c[j - 1] * values[(size_t)(t - j * lag) * stride];
+        values[(size_t)t * stride] = sum;
+        if (t % 4096 == 0)
+            afc_check_interrupts();
+    }
+}
+
+/* One lane group's coefficients, all signed as 1 + c[0] B + ... */
+typedef struct Factors {
+    AfcVector ar[AFC_MAX_DEGREE], ma[AFC_MAX_DEGREE], sar[AFC_MAX_DEGREE], sma[AFC_MAX_DEGREE];
+} Factors;
+
+static void load_factors(const AfcArmaFilter *filter, int lane, Factors *factors)
+{
+    AfcOrder order = filter->order;
+    AfcVector *parts[] = {factors->ar, factors->ma, factors->sar, factors->sma};
+    int degrees[] = {order.p, order.q, order.P, order.Q};
+    const double *from = filter->coefficients + lane;
+    for (int part = 0; part < 4; part++)
+        for (int i = 0; i < degrees[part]; i++, from += filter->width)
+            parts[part][i] = afc_load(from) * (part % 2 ? 1.0 : -1.0);
+}
+
+static inline void apply_ar(AfcOrder order, const Factors *factors, AfcVector *values,
+                            size_t stride, int count)
+{
+    multiply(values, stride, count, factors->ar, order.p, 1);
+    multiply(values, stride, count, factors->sar, order.P, order.period);
+}
+
+/* Levinson's recursion down to the reflection coefficients, then up for the autocovariances. */
+static void ar_autocovariances(const State *state, AfcVector *covariance, int count)
+{
+    int degree = state->ar_degree;
+    AfcVector *a = state->carry, variance = afc_splat(1);
+    memcpy(a, state->ar, (size_t)(degree + 1) * sizeof *a);
+    for (int m = degree; m > 0; m--) {
+        AfcVector shrink = 1 - a[m] * a[m];
+        AfcVector growth = afc_select(shrink > 0, 1 / shrink, afc_splat(NAN));
+        variance *= growth;
+        for (int i = 1, j = m - 1; i <= j; i++, j--) {
+            AfcVector low = a[i], high = a[j];
+            a[i] = (low - a[m] * high) * growth;
+            a[j] = (high - a[m] * low) * growth;
+        }
+    }
+    covariance[0] = variance;
+    for (int m = 1; m < count; m++) {
+        for (int i = 1, j = m - 1; i <= j && m <= degree; i++, j--) {
+            AfcVector low = a[i], high = a[j];
+            a[i] = low + a[m] * high;
+            a[j] = high + a[m] * low;
+        }
+        AfcVector sum = zero;
+        for (int j = afc_min(m, degree); j > 0; j--)
+            sum -= a[j] * covariance[m - j];
+        covariance[m] = sum;
+    }
+}
+
+/* The first `count` autocovariances after one MA factor; degree * lag more are read. */
+static void apply_ma(const AfcVector *c, int degree, int lag, const AfcVector *from, AfcVector *to,
+                     int count)
+{
+    for (int k = 0; k <= degree; k++) {
+        AfcVector weight = afc_splat(1);
+        if (k > 0)
+            weight = c[k - 1];
+        for (int j = 0; j + k < degree; j++)
+            weight += c[j] * c[j + k];
+        for (int h = 0; h < count; h++)
+            to[h] = k == 0 ? weight * from[h]
+                           : to[h] + weight * (from[h + k * lag] + from[abs(h - k * lag)]);
+    }
+}
+
+static void start_stationary(State *state, AfcOrder order, const Factors *factors)
+{
+    int r = afc_max(state->ar_degree, state->ma_degree);
+    clear(state->ar, state->size + 2);
+    state->ar[0] = afc_splat(1);
+    apply_ar(order, factors, state->ar, 1, state->ar_degree + 1);
+
+    AfcVector *covariance = state->scratch, *halfway = covariance + 2 * (state->size + 1);
+    ar_autocovariances(state, covariance, r + 1 + state->ma_degree);
+    apply_ma(factors->sma, order.Q, order.period, covariance, halfway, r + 1 + order.q);
+    apply_ma(factors->ma, order.q, 1, halfway, covariance, r + 1);
+    state->variance = covariance[0];
+    apply_ar(order, factors, covariance, 1, r + 1);
+    for (int i = 0; i <= state->size; i++) {
+        state->predicted[i] = zero;
+        state->gain[i] = zero;
+        if (i < r)
+            state->gain[i] = covariance[i + 1];
+        state->change[i] = state->gain[i] - state->ar[i + 1] * state->variance;
+    }
+}
+
+/*
+ * Rotates the carry into the excess. With `shift` 1 the first column has been taken out and the
+ * rest move on a step. Zero pivots swap, so that a zero column is the same as none, and a lane's
+ * bits don't depend on its neighbours' rank.
+ */
+static void absorb_carry(State *state, int shift)
+{
+    int size = state->size, rank = state->rank - shift;
+    AfcVector *carry = state->carry, *to = state->excess;
+    for (int j = 0; j < rank; j++, to += size + 1) {
+        const AfcVector *from = to + shift * (size + 2);
+        AfcVector length = root(from[j] * from[j] + carry[j] * carry[j]), inverse = 1 / length;
+        AfcMask alone = (from[j] == 0) | (length == 0);
+        AfcVector cosine = afc_select(alone, zero, from[j] * inverse);
+        AfcVector sine = afc_select(alone, afc_splat(1), carry[j] * inverse);
+        for (int i = j; i < size; i++) {
+            AfcVector kept = from[i], carried = carry[i];
+            carry[i] = cosine * carried - sine * kept;
+            to[i] = cosine * kept + sine * carried;
+        }
+    }
+    if (rank < size) {
+        for (int i = rank; i < size; i++)
+            to[i] = carry[i];
+        state->rank = rank + 1;
+    }
+}
+
+/* A missing value among those that the differences use up is unknown altogether. */
+static void start_gaps(State *state, const AfcArmaFilter *filter, const Factors *factors)
+{
+    AfcOrder order = filter->order;
+    int lost = afc_order_lost(order);
+    AfcVector minus_one = afc_splat(-1), *whole = state->whole_ar;
+    clear(whole, state->size + 1);
+    whole[0] = afc_splat(1);
+    for (int pass = 0; pass < order.d + order.D; pass++)
+        multiply(whole, 1, lost + 1, &minus_one, 1, pass < order.d ? 1 : order.period);
+    for (int t = 0; t < lost; t++) {
+        if (!filter->missing[t])
+            continue;
+        afc_check_interrupts();
+        clear(state->carry, state->size);
+        for (int i = 0; i <= t; i++)
+            state->carry[i] = whole[lost - t + i] * DIFFUSE_DEVIATION;
+        apply_ar(order, factors, state->carry, 1, state->size);
+        absorb_carry(state, 0);
+    }
+    apply_ar(order, factors, whole, 1, state->size + 1);
+}
+
+static void step_over_gap(State *state, AfcVector innovation)
+{
+    const AfcVector *ar = state->whole_ar + 1, *first = state->excess;
+    AfcVector deviation = root(state->variance), inverse = 1 / deviation;
+    if (state->rank > 0) {
+        for (int i = 0; i < state->size; i++)
+            state->carry[i] = first[i + 1] - ar[i] * first[0];
+        absorb_carry(state, 1);
+    }
+    for (int i = 0; i < state->size; i++) {
+        state->predicted[i] = state->predicted[i + 1] + ar[i] * innovation;
+        state->carry[i] = state->gain[i] * inverse - ar[i] * deviation;
+    }
+    absorb_carry(state, 0);
+}
+
+static void step_after_gap(State *state, AfcVector weight, AfcVector variance)
+{
+    const AfcVector *first = state->excess;
+    AfcVector scale = 1 / root(state->variance * variance);
+    AfcVector kept = state->variance * scale, taken = first[0] * scale, pivot = first[0];
+    for (int i = 0; i < state->size; i++) {
+        AfcVector gain = state->gain[i] + pivot * first[i + 1];
+        state->predicted[i] = state->predicted[i + 1] + gain * weight;
+        state->carry[i] = kept * first[i + 1] - taken * state->gain[i];
+    }
+    absorb_carry(state, 1);
+}
+
+/* Zeroes the lanes whose squared length is under the floor; true if that is all of them. */
+static bool flush(AfcVector *values, int count, double floor)
+{
+    AfcVector squares = zero;
+    for (int i = 0; i < count; i++)
+        squares += values[i] * values[i];
+    AfcMask small = squares < floor;
+    int lanes = 0;
+    for (int lane = 0; lane < AFC_LANES; lane++)
+        lanes += small[lane] != 0;
+    for (int i = 0; i < count && lanes > 0; i++)
+        values[i] = afc_select(small, zero, values[i]);
+    return lanes == AFC_LANES;
+}
+
+static void drop_spent_columns(State *state)
+{
+    for (int j = state->rank - 1; j >= 0; j--)
+        if (flush(state->excess + j * (state->size + 2), state->size - j, 1e-16) &&
+            j == state->rank - 1)
+            state->rank = j;
+}
+
+/* A product kept as a mantissa and a power of two, which spares a logarithm at each step. */
+typedef struct Product {
+    AfcVector mantissa;
+    AfcMask exponent;
+} Product;
+
+static inline void include_factor(Product *product, AfcVector factor)
+{
+    typedef uint64_t Bits __attribute__((vector_size(sizeof(AfcVector))));
+    Bits bits = (Bits)(product->mantissa * factor);
+    product->exponent += (AfcMask)(bits >> 52) - 1023;
+    product->mantissa = (AfcVector)((bits & ((UINT64_C(1) << 52) - 1)) | (Bits)afc_splat(1));
+}
+
+static void run_steps(State *state, const AfcArmaFilter *filter, int lane)
+{
+    const bool *missing = filter->missing ? filter->missing + afc_order_lost(filter->order) : NULL;
+    AfcVector *predicted = state->predicted, *gain = state->gain, *change = state->change;
+    AfcVector variance = state->variance, inverse = 1 / variance, scale = root(inverse);
+    AfcVector unscored = zero;
+    Product determinant = {afc_splat(1)};
+    int n = filter->n, ar_degree = state->ar_degree, ma_degree = state->ma_degree;
+    int disturbed_until = state->rank > 0 ? state->size : 0;
+    size_t width = (size_t)filter->width, at = (size_t)lane;
+    double *innovations = filter->innovations, *variances = filter->variances;
+    bool settled = false;
+
+    for (int t = 0; t < n; t++, at += width) {
+        int length = afc_max(ma_degree, ar_degree - 1 - t);
+        if (t < ar_degree)
+            gain[length] = zero;
+        AfcVector innovation = afc_load(innovations + at) - predicted[0];
+        AfcVector total = variance, factor = variance, scaled = innovation * scale;
+        bool plain = !missing || (!missing[t] && state->rank == 0);
+        if (!plain) {
+            state->variance = variance;
+            if (state->rank > 0)
+                total += state->excess[0] * state->excess[0];
+            AfcVector precision = 1 / total;
+            AfcMask skipped = total > variance * (missing[t] ? 0 : AFC_ARMA_DIFFUSE);
+            factor = afc_select(skipped, afc_splat(1), total);
+            scaled = afc_select(skipped, zero, innovation * root(precision));
+            unscored += afc_select(skipped, afc_splat(1), zero);
+            if (missing[t]) {
+                step_over_gap(state, innovation);
+                disturbed_until = t + 1 + state->size;
+            } else {
+                step_after_gap(state, innovation * precision, total);
+            }
+        }
+        include_factor(&determinant, factor);
+        afc_store(innovations + at, scaled);
+        if (variances) {
+            afc_store(innovations + at, innovation);
+            afc_store(variances + at, total);
+        }
+
+        AfcVector weight = innovation * inverse, reflection = change[0] * inverse;
+        if (settled) {
+            for (int i = 0; i < length && plain; i++)
+                predicted[i] = predicted[i + 1] + gain[i] * weight;
+        } else {
+            variance -= reflection * change[0];
+            inverse = 1 / variance;
+            scale = root(inverse);
+            for (int i = 0; i < length; i++) {
+                AfcVector old_gain = gain[i], old_change = change[i + 1];
+                if (plain)
+                    predicted[i] = predicted[i + 1] + old_gain * weight;
+                gain[i] = old_gain - reflection * old_change;
+                change[i] = old_change - reflection * old_gain;
+            }
+        }
+        if (t < ar_degree) {
+            change[length] = zero;
+            if (plain)
+                predicted[length] = zero;
+        }
+        if (t % TIDY_EVERY == TIDY_EVERY - 1) {
+            afc_check_interrupts();
+            settled = settled || flush(change, length, 1e-16);
+            if (t >= disturbed_until)
+                drop_spent_columns(state);
+        }
+    }
+    state->variance = variance;
+    for (int i = 0; i < AFC_LANES && lane + i < filter->variants + filter->columns; i++) {
+        double logarithm = log(determinant.mantissa[i]) + (double)determinant.exponent[i] * M_LN2;
+        /* It can't truly fall under the shocks' variance: if it has, the digits are gone. */
+        filter->log_determinant[lane + i] = variance[i] > 1 - 1e-4 ? logarithm : NAN;
+        filter->scored[lane + i] = n - unscored[i];
+    }
+}
+
+static void load_inputs(const AfcArmaFilter *filter, int lane)
+{
+    AfcMask is_variant;
+    for (int i = 0; i < AFC_LANES; i++)
+        is_variant[i] = -(lane + i < filter->variants);
+    int first_column = lane - filter->variants, n = filter->n;
+    size_t width = (size_t)filter->width, columns = (size_t)filter->columns;
+    bool has_columns = columns > 0 && first_column + AFC_LANES > 0;
+    const double *series = filter->series, *rows = filter->rows;
+    double *to = filter->innovations + lane;
+    for (size_t t = 0; t < (size_t)n; t++) {
+        AfcVector value = afc_splat(series[t]);
+        if (has_columns)
+            value = afc_select(is_variant, value, afc_load(rows + t * columns + first_column));
+        afc_store(to + t * width, value);
+    }
+}
+
+static void write_end(const State *state, AfcArmaEnd *end)
+{
+    int length = state->size + 1;
+    double deviation = sqrt(state->variance[0]);
+    end->rank = state->rank;
+    end->rows = AFC_NEW(double, (3 + state->rank) * length);
+    double *means = end->rows, *u = means + length, *v = u + length, *excess = v + length;
+    u[0] = deviation;
+    for (int i = 0; i < state->size; i++) {
+        means[i] = state->predicted[i][0];
+        u[i + 1] = state->gain[i][0] / deviation;
+        v[i + 1] = state->change[i][0] / deviation;
+        for (int j = 0; j <= i && j < state->rank; j++)
+            excess[j * length + i] = state->excess[j * length + i][0];
+    }
+}
+
+void AFC_KERNEL(afc_arma_filter)(const AfcArmaFilter *filter)
+{
+    AfcOrder order = filter->order;
+    int size = afc_order_state_size(order), room = size + 2;
+    int lanes = filter->variants + filter->columns;
+#if AFC_LANES == 8
+    /* Narrower vectors divide and store faster. */
+    if (lanes <= 4) {
+        afc_arma_filter_4(filter);
+        return;
+    }
+#endif
+    AfcVector *work = (AfcVector *)filter->work;
+    for (int lane = 0; lane < lanes; lane += AFC_LANES) {
+        State state = {.ar_degree = order.p + order.P * order.period,
+                       .ma_degree = order.q + order.Q * order.period,
+                       .size = size,
+                       .ar = work,
+                       .whole_ar = work + room,
+                       .predicted = work + 2 * room,
+                       .gain = work + 3 * room,
+                       .change = work + 4 * room,
+                       .carry = work + 5 * room,
+                       .scratch = work + 6 * room,
+                       .excess = work + 10 * room};
+        Factors factors;
+        afc_check_interrupts();
+        load_factors(filter, lane, &factors);
+        start_stationary(&state, order, &factors);
+        if (filter->missing) {
+            for (int j = 0; j < size; j++)
+                state.excess[j * (size + 1) + size] = zero;
+            start_gaps(&state, filter, &factors);
+        }
+        load_inputs(filter, lane);
+        apply_ar(order, &factors, (AfcVector *)(filter->innovations + lane),
+                 (size_t)filter->width / AFC_LANES, filter->n);
+        run_steps(&state, filter, lane);
+        if (filter->end)
+            write_end(&state, filter->end);
+    }
+}
+
+void AFC_KERNEL(afc_arma_cross_products)(const AfcArmaFilter *filter, const double *scale,
+                                         const double *shift, double *products)
+{
+    enum { BLOCK = 128, TOGETHER = 4 };
+    int lanes = filter->variants + filter->columns, width = filter->width;
+    memset(products, 0, (size_t)width * (size_t)width * sizeof *products);
+    for (int start = 0; start < filter->n; start += BLOCK) {
+        double *first = filter->innovations + (size_t)start * (size_t)width;
+        const double *end = first + afc_min(BLOCK, filter->n - start) * width;
+        afc_check_interrupts();
+        for (double *row = first; row < end; row += width) {
+            double base = row[0];
+            for (int i = 0; i < lanes; i += AFC_LANES)
+                afc_store(row + i,
+                          afc_load(row + i) * afc_load(scale + i) - base * afc_load(shift + i));
+        }
+        for (int j = 0; j < lanes; j += TOGETHER)
+            for (int i = j / AFC_LANES * AFC_LANES; i < lanes; i += AFC_LANES) {
+                AfcVector sums[TOGETHER] = {0};
+                for (const double *row = first; row < end; row += width)
+                    for (int k = 0; k < TOGETHER; k++)
+                        sums[k] += afc_load(row + i) * row[j + k];
+                for (int k = 0; k < TOGETHER; k++)
+                    *(AfcVector *)(products + (j + k) * width + i) += sums[k];
+            }
+    }
+}

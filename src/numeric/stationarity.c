@@ -1,0 +1,70 @@
+#include "numeric/stationarity.h"
+
+#include "base/util.h"
+#include "numeric/dense.h"
+#include "numeric/summary.h"
+
+/* Kwiatkowski, Phillips, Schmidt and Shin, "Testing the null hypothesis of stationarity". */
+double afc_kpss_statistic(const double *y, int n, int lags)
+{
+    double mean = afc_mean(y, n), sum = 0, squares = 0, *centred = AFC_NEW(double, n);
+    int known = 0;
+    for (int t = 0; t < n; t++) {
+        if (isnan(y[t]))
+            continue;
+        centred[t] = y[t] - mean;
+        sum += centred[t];
+        squares += sum * sum;
+        known++;
+    }
+    double long_run = afc_dot(centred, centred, n);
+    for (int lag = 1; lag <= lags && lag < n; lag++) {
+        afc_check_interrupts();
+        long_run += 2 * (1 - lag / (lags + 1.0)) * afc_dot(centred, centred + lag, n - lag);
+    }
+    return squares / (known * long_run);
+}
+
+/* The series less its centred moving average over a cycle; half a cycle is lost at each end. */
+static double *detrend(const double *y, int count, int period)
+{
+    int half = period / 2;
+    double *rest = AFC_NEW(double, count), sum = 0;
+    for (int t = 0; t < 2 * half; t++)
+        sum += y[t] - y[0];
+    for (int t = 0; t < count; t++) {
+        double first = y[t] - y[0], last = y[t + 2 * half] - y[0];
+        sum += last;
+        rest[t] = y[t + half] - y[0] - (sum - (period % 2 ? 0 : (first + last) / 2)) / period;
+        sum -= first;
+    }
+    return rest;
+}
+
+/*
+ * Wang, Smith and Hyndman, "Characteristic-based clustering for time series data". As in STL, the
+ * season is a tricube-weighted mean over nearby cycles.
+ */
+double afc_seasonal_strength(const double *y, int n, int period)
+{
+    enum { REACH = 5 };
+    int count = n - period / 2 * 2;
+    const double *rest = detrend(y, count, period);
+    double weights[REACH + 1], mean = afc_mean(rest, count), total = 0, remainder = 0;
+    for (int k = 0; k <= REACH; k++) {
+        double fall = 1 - (double)(k * k * k) / ((REACH + 1) * (REACH + 1) * (REACH + 1));
+        weights[k] = fall * fall * fall;
+    }
+    for (int t = 0; t < count; t++) {
+        double sum = 0, weight = 0;
+        for (int k = -REACH; k <= REACH; k++)
+            if (t + k * period >= 0 && t + k * period < count) {
+                sum += weights[k < 0 ? -k : k] * rest[t + k * period];
+                weight += weights[k < 0 ? -k : k];
+            }
+        total += afc_square(rest[t] - mean);
+        remainder += afc_square(rest[t] - sum / weight);
+    }
+    bool is_flat = sqrt(total / count) <= 1e-10 * afc_root_mean_square(y, n);
+    return is_flat ? 0 : fmax(0, 1 - remainder / total);
+}
