@@ -6,55 +6,79 @@
 
 #include "utils/memutils.h"
 
-#define ENTRIES 8
-/* Each entry may be large, so only small ones are kept beside others. */
-#define SMALL_MODEL_BYTES ((size_t)1 << 20)
+/* A join may bring a different model with each row, so thousands of small ones are kept. */
+#define BUCKET_BITS 10
+#define LONGEST_CHAIN 8
+#define MOST_BYTES ((size_t)16 << 20)
+#define SAMPLES 8
 
 typedef struct Entry {
-    MemoryContext memory;
-    void *key;
-    size_t size; /* 0 while the entry is empty */
+    struct Entry *next;
     const AfcModel *model;
+    uint64 hash;
+    size_t size;
+    char key[];
 } Entry;
 
 struct AfcModelCache {
-    Entry entries[ENTRIES];
-    int next;
+    MemoryContext memory;
+    Entry *buckets[1 << BUCKET_BITS];
 };
 
 static AfcModelCache *cache_of(FunctionCallInfo fcinfo)
 {
     AfcSite *site = afc_site(fcinfo);
-    if (!site->models)
-        site->models = MemoryContextAllocZero(fcinfo->flinfo->fn_mcxt, sizeof(AfcModelCache));
+    if (!site->models) {
+        MemoryContext query = fcinfo->flinfo->fn_mcxt;
+        AfcModelCache *cache = MemoryContextAllocZero(query, sizeof *cache);
+        cache->memory = AllocSetContextCreate(query, "aviafc models", ALLOCSET_START_SMALL_SIZES);
+        site->models = cache;
+    }
     return site->models;
 }
 
-static const AfcModel *find(const AfcModelCache *cache, const void *key, size_t size)
+/* Of words spread over the key: hashing it all would cost more than a prediction. */
+static uint64 sample_hash(const char *key, size_t size)
 {
-    for (const Entry *entry = cache->entries; entry < cache->entries + ENTRIES; entry++)
-        if (entry->size == size && memcmp(entry->key, key, size) == 0)
-            return entry->model;
-    return NULL;
+    uint64 hash = size, word;
+    for (size_t i = 1; size >= sizeof word && i <= SAMPLES; i++) {
+        memcpy(&word, key + (size - sizeof word) * i / SAMPLES, sizeof word);
+        hash = (hash << 7 | hash >> 57) ^ word;
+    }
+    return (hash ^ (hash >> 32)) * UINT64CONST(0x9e3779b97f4a7c15);
 }
 
-static const AfcModel *remember(AfcModelCache *cache, const void *key, size_t size, Jsonb *stored)
+static Entry **bucket_of(AfcModelCache *cache, uint64 hash)
 {
-    const AfcModel *model = afc_read_model(stored);
-    Entry *entry = &cache->entries[cache->next];
-    if (VARSIZE(stored) < SMALL_MODEL_BYTES)
-        cache->next = (cache->next + 1) % ENTRIES;
-    entry->size = 0;
-    if (!entry->memory)
-        entry->memory = AllocSetContextCreate(GetMemoryChunkContext(cache), "aviafc model",
-                                              ALLOCSET_START_SMALL_SIZES);
-    MemoryContextReset(entry->memory);
-    MemoryContext caller = MemoryContextSwitchTo(entry->memory);
-    entry->model = afc_model_copy(model);
-    entry->key = memcpy(palloc(size), key, size);
-    entry->size = size;
+    return &cache->buckets[hash >> (64 - BUCKET_BITS)];
+}
+
+static const AfcModel *remember(AfcModelCache *cache, const struct varlena *key, uint64 hash)
+{
+    const AfcModel *model = afc_read_model(DatumGetJsonbP(PointerGetDatum(key)));
+    if (MemoryContextMemAllocated(cache->memory, false) > MOST_BYTES) {
+        memset(cache->buckets, 0, sizeof cache->buckets);
+        MemoryContextReset(cache->memory);
+    }
+    MemoryContext caller = MemoryContextSwitchTo(cache->memory);
+    Entry *entry = palloc(sizeof *entry + VARSIZE_ANY(key)), **bucket = bucket_of(cache, hash);
+    *entry = (Entry){*bucket, afc_model_copy(model), hash, VARSIZE_ANY(key)};
+    memcpy(entry->key, key, entry->size);
+    *bucket = entry;
     MemoryContextSwitchTo(caller);
     return entry->model;
+}
+
+static const AfcModel *decoded(FunctionCallInfo fcinfo, const struct varlena *key)
+{
+    AfcModelCache *cache = cache_of(fcinfo);
+    size_t size = VARSIZE_ANY(key);
+    uint64 hash = sample_hash((const char *)key, size);
+    const Entry *entry = *bucket_of(cache, hash);
+    for (int tried = 0; entry && tried < LONGEST_CHAIN; tried++, entry = entry->next)
+        if (entry->hash == hash && entry->size == size && memcmp(entry->key, key, size) == 0)
+            return entry->model;
+    return remember(cache, key, hash);
 }
 
 const AfcModel *afc_model_argument(FunctionCallInfo fcinfo, int index)
@@ -63,10 +87,7 @@ const AfcModel *afc_model_argument(FunctionCallInfo fcinfo, int index)
     struct varlena *key = (struct varlena *)PG_GETARG_POINTER(index);
     if (VARATT_IS_EXTERNAL(key) && !VARATT_IS_EXTERNAL_ONDISK(key))
         key = pg_detoast_datum(key);
-    AfcModelCache *cache = cache_of(fcinfo);
-    const AfcModel *model = find(cache, key, VARSIZE_ANY(key));
-    return model ? model
-                 : remember(cache, key, VARSIZE_ANY(key), DatumGetJsonbP(PointerGetDatum(key)));
+    return decoded(fcinfo, key);
 }
 
 const AfcModel *afc_fitted_argument(FunctionCallInfo fcinfo, int index)
@@ -81,8 +102,5 @@ const AfcModel *afc_fitted_argument(FunctionCallInfo fcinfo, int index)
 const AfcModel *afc_model_of_arguments(FunctionCallInfo fcinfo, const char *kind,
                                        const char *const *others)
 {
-    Jsonb *stored = afc_arguments_json(fcinfo, kind, others);
-    AfcModelCache *cache = cache_of(fcinfo);
-    const AfcModel *model = find(cache, stored, VARSIZE(stored));
-    return model ? model : remember(cache, stored, VARSIZE(stored), stored);
+    return decoded(fcinfo, (struct varlena *)afc_arguments_json(fcinfo, kind, others));
 }

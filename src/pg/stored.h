@@ -14,7 +14,7 @@
 const AfcModel *afc_read_model(Jsonb *stored);
 
 /*
- * The model in a non-NULL argument, decoded once for as long as the same few values keep coming.
+ * The model in a non-NULL argument, decoded once for as long as the same values keep coming.
  * It is good until the next call.
  */
 const AfcModel *afc_model_argument(FunctionCallInfo fcinfo, int index);
