@@ -84,15 +84,17 @@ static AfcStatus find_components(State *state, const AfcData *data, AfcScalingMe
     AfcData rows = afc_complete_rows(data);
     AFC_TRY(afc_require_observations("pca", rows.n, 2));
     state->scaling = afc_learn_scaling(&rows, method);
+    double *scaled = AFC_NEW(double, (size_t)rows.n *count);
     for (int j = 0; j < count; j++) {
         afc_check_interrupts();
-        state->scaling.x_centre.at[j] = afc_mean(afc_regressor(&rows, j), rows.n);
+        const double *x = afc_regressor(&rows, j);
+        double mean = state->scaling.x_centre.at[j] = afc_mean(x, rows.n);
+        for (int i = 0; i < rows.n; i++)
+            scaled[(size_t)j * rows.n + i] = afc_scaled(x[i], mean, state->scaling.x_unit.at[j]);
     }
     state->variances = (AfcReals){count, AFC_NEW(double, count)};
     state->loadings = (AfcReals){count * count, AFC_NEW(double, count *count)};
-    AfcScope *scope = afc_scope_open();
-    afc_gram(afc_scale_rows(&state->scaling, &rows).x, rows.n, rows.n, count, state->loadings.at);
-    afc_scope_close(scope);
+    afc_gram(scaled, rows.n, rows.n, count, state->loadings.at);
     AFC_TRY(afc_symmetric_eigen(state->loadings.at, count, state->variances.at));
     double noise = AFC_NO_VARIANCE * total_variance(state);
     for (int k = 0; k < count; k++) {

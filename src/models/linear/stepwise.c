@@ -8,6 +8,8 @@
 #include "numeric/correlation.h"
 
 #define DEFAULT_F_REMOVE 2.71
+/* Sweeping through a worse set than this would cost too many digits. */
+#define PASSING_VIF 1e4
 /* Scores this close are equal, and the earlier regressor stays or enters. */
 #define TIE 1e-7
 /* The search ends by itself in exact arithmetic; this bounds it under rounding. */
@@ -125,6 +127,26 @@ static void search(AfcCorrelations *correlations, const Options *options, int ro
     }
 }
 
+/*
+ * The limit on inflation waits for the end of a first search, since a good set is often reached
+ * through a collinear one. Only if that set breaks it does a second search hold to it throughout.
+ */
+static AfcStatus select_regressors(AfcQr *qr, const Options *options, AfcCorrelations *correlations)
+{
+    Options lenient = *options;
+    lenient.max_vif = fmax(options->max_vif, PASSING_VIF);
+    AFC_TRY(afc_correlations(qr, correlations));
+    search(correlations, &lenient, (int)qr->rows);
+    bool within = true;
+    for (int j = 0; j < correlations->size; j++)
+        within &= -afc_correlation(correlations, j, j) <= options->max_vif * (1 + TIE);
+    if (!within) {
+        AFC_TRY(afc_correlations(qr, correlations));
+        search(correlations, options, (int)qr->rows);
+    }
+    return AFC_OK;
+}
+
 static AfcData kept_data(const State *state, const AfcData *data)
 {
     AfcData reduced;
@@ -144,8 +166,7 @@ static AfcStatus fit(AfcModel *model, const AfcData *data)
     afc_qr_add_rows(qr, data->x, data->x_stride, data->y, data->n);
     AFC_TRY(afc_require_observations("stepwise", (int)qr->rows, 3));
     AfcCorrelations correlations;
-    AFC_TRY(afc_correlations(qr, &correlations));
-    search(&correlations, options, (int)qr->rows);
+    AFC_TRY(select_regressors(qr, options, &correlations));
 
     state->kept.at = AFC_NEW(int, data->regressors);
     state->vif.at = AFC_NEW(double, data->regressors);
