@@ -120,27 +120,17 @@ static AfcStatus check_same_shape(const AfcModel *fitted, const AfcData *data)
                     "Fit again on a series of this step.");
 }
 
-/* Moves the path's arrays along, so that its slot 0 is the prepared data's. */
-static void shift_path(AfcPath *path, int slots)
-{
-    double **arrays[] = {&path->value, &path->spread, &path->seasonal, &path->holiday,
-                         &path->regressors};
-    for (int i = 0; i < AFC_COUNT(arrays); i++)
-        if (*arrays[i])
-            *arrays[i] += slots;
-}
-
 static AfcStatus run_in_scope(const AfcModel *fitted, const AfcData *data, AfcPath *path)
 {
     AFC_TRY(check_same_shape(fitted, data));
     Prepared prepared;
     AFC_TRY(prepare(fitted->kind, data, &prepared));
     path->title[0] = '\0';
-    shift_path(path, prepared.skipped);
+    afc_path_shift(path, prepared.skipped);
     AfcStatus status = fitted->kind->run(fitted, &prepared.data, path);
     if (!status)
         afc_complete_path(fitted, &prepared.data, path);
-    shift_path(path, -prepared.skipped);
+    afc_path_shift(path, -prepared.skipped);
 
     if (!path->title[0])
         afc_path_title(path, "%s", fitted->kind->name);

@@ -22,6 +22,15 @@ AfcPath *afc_path_new(const AfcData *data, AfcWant want)
     return path;
 }
 
+void afc_path_shift(AfcPath *path, int slots)
+{
+    double **arrays[] = {&path->value, &path->spread, &path->seasonal, &path->holiday,
+                         &path->regressors};
+    for (int i = 0; i < AFC_COUNT(arrays); i++)
+        if (*arrays[i])
+            *arrays[i] += slots;
+}
+
 void afc_path_title(AfcPath *path, const char *format, ...)
 {
     /* Built aside, since a wrapper quotes the title that it replaces. */

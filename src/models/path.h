@@ -48,6 +48,10 @@ typedef struct AfcPath {
 
 AfcPath *afc_path_new(const AfcData *data, AfcWant want);
 
+/* Moves the path's arrays along, so that its slot 0 is that of a slice; a negative count undoes it.
+ */
+void afc_path_shift(AfcPath *path, int slots);
+
 static inline int afc_memory_length(const AfcData *data)
 {
     return afc_min(data->horizon, AFC_MAX_MEMORY);

@@ -5,6 +5,8 @@
  */
 #include "models/ets/parts.h"
 
+#include "numeric/box.h"
+
 #define MOST_STEPS 60
 #define MOST_RETREATS 6
 #define LONGEST_MOVE 0.3
@@ -150,87 +152,31 @@ static void evaluate(const AfcEtsProblem *problem, const Layout *layout, AfcEtsP
             n * log(point->squares / n * exp(2 * work->sums.log_scale / n) + LEAST_VARIANCE);
 }
 
-/* Minimises x'Hx / 2 - g'x in a box that holds 0, by an active set. */
-static void solve_in_box(int count, double h[][AFC_ETS_RATES], const double *g, const double *low,
-                         const double *high, double *x)
-{
-    bool held[AFC_ETS_RATES];
-    for (int i = 0; i < count; i++) {
-        x[i] = 0;
-        held[i] = (g[i] <= 0 && low[i] >= 0) || (g[i] >= 0 && high[i] <= 0);
-    }
-    for (int round = 0; round < 3 * count; round++) {
-        double a[AFC_ETS_RATES][AFC_ETS_RATES], d[AFC_ETS_RATES];
-        memcpy(a, h, sizeof a);
-        for (int i = 0; i < count; i++) {
-            d[i] = g[i];
-            for (int j = 0; j < count; j++)
-                d[i] -= h[i][j] * x[j];
-        }
-        for (int i = 0; i < count; i++) {
-            a[i][i] = held[i] || !(a[i][i] > 0) ? 0 : 1 / a[i][i];
-            for (int k = i + 1; k < count; k++) {
-                double factor = a[i][k] * a[i][i];
-                for (int j = k; j < count; j++)
-                    a[k][j] -= factor * a[i][j];
-                d[k] -= factor * d[i];
-            }
-        }
-        double length = 1;
-        int blocked = -1;
-        for (int i = count - 1; i >= 0; i--) {
-            for (int j = i + 1; j < count; j++)
-                d[i] -= a[i][j] * d[j];
-            d[i] *= a[i][i];
-            double room = (d[i] > 0 ? high[i] : low[i]) - x[i];
-            if (fabs(d[i]) * length > fabs(room)) {
-                length = fabs(room / d[i]);
-                blocked = i;
-            }
-        }
-        for (int i = 0; i < count; i++)
-            x[i] += length * d[i];
-        if (blocked >= 0) {
-            x[blocked] = d[blocked] > 0 ? high[blocked] : low[blocked];
-            held[blocked] = true;
-            continue;
-        }
-        int freed = -1;
-        for (int i = 0; i < count; i++) {
-            double pull = g[i];
-            for (int j = 0; j < count; j++)
-                pull -= h[i][j] * x[j];
-            if (held[i] && (pull > 0 ? x[i] < high[i] : x[i] > low[i]))
-                freed = i;
-        }
-        if (freed < 0)
-            return;
-        held[freed] = false;
-    }
-}
-
 static void move_rates(const Layout *layout, const AfcSmoothingSums *sums, const double *rate,
                        int period, double reach, double *by)
 {
-    double h[AFC_ETS_RATES][AFC_ETS_RATES] = {0}, low[AFC_ETS_RATES], high[AFC_ETS_RATES];
+    double h[AFC_ETS_RATES * AFC_ETS_RATES], scratch[AFC_COUNT(h)];
+    int count = layout->rates;
+    double low[AFC_ETS_RATES], high[AFC_ETS_RATES];
     double moved[AFC_ETS_RATES];
-    const double *g = sums->descent + layout->states;
+    AfcBox box = {count, h, sums->descent + layout->states, low, high, scratch};
     for (int i = 0; i < layout->rates; i++) {
         for (int j = i; j < layout->rates; j++)
-            h[i][j] = h[j][i] = sums->gram[layout->states + i][layout->states + j];
-        h[i][i] += 1e-8 * (h[i][i] + sums->squares);
+            h[i * count + j] = h[j * count + i] =
+                sums->gram[layout->states + i][layout->states + j];
+        h[i * count + i] += 1e-8 * (h[i * count + i] + sums->squares);
         int which = layout->rate[i];
         low[i] = afc_clamp(lowest[which] - rate[which], -reach, 0);
         high[i] = afc_clamp(highest[which] - rate[which], 0, reach);
     }
-    solve_in_box(layout->rates, h, g, low, high, by);
+    afc_solve_in_box(&box, by);
     memcpy(moved, rate, sizeof moved);
     for (int i = 0; i < layout->rates; i++)
         moved[layout->rate[i]] += by[i];
     if (stabilise(moved, period)) {
         /* Only a form with a trend can be unstable, and beta is then the second rate. */
         high[1] = fmax(0, moved[AFC_BETA_SHARE] - rate[AFC_BETA_SHARE]);
-        solve_in_box(layout->rates, h, g, low, high, by);
+        afc_solve_in_box(&box, by);
     }
 }
 

@@ -7,7 +7,7 @@ typedef struct ListHeader {
     int32 length, lower_bound;
 } ListHeader;
 
-static void check_finite(const char *name, double value)
+void afc_check_finite(const char *name, double value)
 {
     if (!isfinite(value))
         afc_raise(afc_hint(afc_fail(AFC_DATA, "%s is %s", name, isnan(value) ? "NaN" : "infinite"),
@@ -36,12 +36,12 @@ static bool read_in_place(const struct varlena *array, AfcInputs *x)
     return finite;
 }
 
-static pg_noinline bool read_any_array(Datum array, AfcInputs *x)
+static pg_noinline bool read_any_array(Datum array, const char *name, AfcInputs *x)
 {
     bool *nulls;
     AfcReals values = afc_array_reals(DatumGetArrayTypeP(array), &nulls);
     if (values.count > AFC_MAX_REGRESSORS)
-        afc_raise(afc_fail(AFC_LIMIT, "x has %d regressors, past the limit of %d", values.count,
+        afc_raise(afc_fail(AFC_LIMIT, "%s has %d values, past the limit of %d", name, values.count,
                            AFC_MAX_REGRESSORS));
     x->count = values.count;
     if (nulls)
@@ -49,9 +49,15 @@ static pg_noinline bool read_any_array(Datum array, AfcInputs *x)
     for (int j = 0; j < values.count; j++) {
         x->at[j] = values.at[j];
         if (!isfinite(x->at[j]))
-            check_finite(afc_format("x[%d]", j + 1), x->at[j]);
+            afc_check_finite(afc_format("%s[%d]", name, j + 1), x->at[j]);
     }
     return true;
+}
+
+bool afc_read_list(FunctionCallInfo fcinfo, int index, const char *name, AfcInputs *list)
+{
+    return read_in_place(PG_GETARG_RAW_VARLENA_P(index), list) ||
+           read_any_array(PG_GETARG_DATUM(index), name, list);
 }
 
 bool afc_read_inputs(FunctionCallInfo fcinfo, int index, bool is_array, AfcInputs *x)
@@ -60,11 +66,10 @@ bool afc_read_inputs(FunctionCallInfo fcinfo, int index, bool is_array, AfcInput
     if (PG_ARGISNULL(index))
         return false;
     if (is_array)
-        return read_in_place(PG_GETARG_RAW_VARLENA_P(index), x) ||
-               read_any_array(PG_GETARG_DATUM(index), x);
+        return afc_read_list(fcinfo, index, "x", x);
     x->count = 1;
     x->at[0] = PG_GETARG_FLOAT8(index);
-    check_finite("x", x->at[0]);
+    afc_check_finite("x", x->at[0]);
     return true;
 }
 
@@ -73,7 +78,7 @@ bool afc_read_row(FunctionCallInfo fcinfo, int index, bool is_array, double *y, 
     if (PG_ARGISNULL(index) || !afc_read_inputs(fcinfo, index + 1, is_array, x))
         return false;
     *y = PG_GETARG_FLOAT8(index);
-    check_finite("y", *y);
+    afc_check_finite("y", *y);
     return true;
 }
 

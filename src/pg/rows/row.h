@@ -15,7 +15,12 @@ typedef struct AfcInputs {
  */
 bool afc_read_inputs(FunctionCallInfo fcinfo, int index, bool is_array, AfcInputs *x);
 
-/* The same for an aggregate's y and the x that follows it. */
+/* The same for a float8[] that is not NULL and goes by another name than x. */
+bool afc_read_list(FunctionCallInfo fcinfo, int index, const char *name, AfcInputs *list);
+
+void afc_check_finite(const char *name, double value);
+
+/* Reads an aggregate's y and the x that follows it. */
 bool afc_read_row(FunctionCallInfo fcinfo, int index, bool is_array, double *y, AfcInputs *x);
 
 /* Raises unless two rows of a group have as many regressors. */

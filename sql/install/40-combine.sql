@@ -1,0 +1,8 @@
+CREATE FUNCTION combine(members forecast_model[], method text DEFAULT NULL, weights float8[] DEFAULT NULL,
+                        learn_from text DEFAULT NULL) RETURNS forecast_model
+    AS 'MODULE_PATHNAME', 'afc_construct' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION combine IS 'A weighted mean or the median of several models';
+
+CREATE FUNCTION recent(model forecast_model, n integer) RETURNS forecast_model
+    AS 'MODULE_PATHNAME', 'afc_construct' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION recent IS 'A model that is fitted on the last n steps only';
