@@ -8,3 +8,12 @@ CREATE FUNCTION svr(cost float8 DEFAULT NULL, gamma float8 DEFAULT NULL, epsilon
                     gammas float8[] DEFAULT NULL, epsilons float8[] DEFAULT NULL) RETURNS forecast_model
     AS 'MODULE_PATHNAME', 'afc_construct' LANGUAGE C IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION svr IS 'A model of support vector regression with the RBF kernel, tuned by cross-validation';
+
+CREATE FUNCTION own_lags(learner forecast_model, lags integer[] DEFAULT NULL, period integer DEFAULT NULL)
+    RETURNS forecast_model
+    AS 'MODULE_PATHNAME', 'afc_construct' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION own_lags IS 'A model in which a learner forecasts a series from its own past';
+
+CREATE FUNCTION stack(learner forecast_model, base forecast_model, lags integer[] DEFAULT NULL) RETURNS forecast_model
+    AS 'MODULE_PATHNAME', 'afc_construct' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION stack IS 'A model in which a learner gets the fitted values of a base model beside x';

@@ -35,8 +35,9 @@ typedef struct AfcData {
     int horizon;     /* slots after them; 0 while fitting */
     const double *y; /* n values; NaN is missing */
     int regressors;
-    const double *x; /* a column of n + horizon values per regressor; NaN is missing */
-    int x_stride;    /* from one column to the next */
+    const double *x;     /* a column of n + horizon values per regressor; NaN is missing */
+    int x_stride;        /* from one column to the next */
+    bool had_regressors; /* a wrapper chose among them: if none is left, no lags stand in */
     AfcStep step;
     int64_t start;               /* the position of slot 0 */
     const AfcLabeller *labeller; /* may be NULL */

@@ -2,6 +2,7 @@
 #include "models/model.h"
 
 #include "models/fallback.h"
+#include "models/own_lags/own_lags.h"
 #include "numeric/summary.h"
 
 /* The data as a kind is promised it. */
@@ -89,11 +90,20 @@ static AfcStatus fit_in_scope(AfcModel *model, const AfcData *data)
     return afc_check_fit(model);
 }
 
+static bool needs_own_lags(const AfcModel *model, const AfcData *data)
+{
+    return (model->kind->flags & AFC_NEEDS_REGRESSORS) && afc_is_series(data) &&
+           data->regressors == 0 && !data->had_regressors && afc_takes_rows(model);
+}
+
 AfcStatus afc_fit(const AfcModel *model, const AfcData *data, const AfcModel **fitted)
 {
     afc_check_interrupts();
     AfcScope *scope = afc_scope_open();
     AfcModel working = *model;
+    working.state = NULL;
+    if (needs_own_lags(&working, data))
+        working = *afc_on_own_lags(&working);
     AfcStatus status = fit_in_scope(&working, data);
     afc_scope_leave(scope);
     *fitted = status ? NULL : afc_model_copy(&working);

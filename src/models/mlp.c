@@ -179,7 +179,8 @@ static void describe(const AfcModel *model, AfcReport *report)
 
 const AfcKind afc_mlp_kind = {
     .name = "mlp",
-    .flags = AFC_USES_REGRESSORS | AFC_TAKES_GAPS | AFC_TAKES_ROWS | AFC_NEEDS_REGRESSORS,
+    .flags = AFC_USES_REGRESSORS | AFC_TAKES_GAPS | AFC_TAKES_ROWS | AFC_NEEDS_REGRESSORS |
+             AFC_LEVELS_OFF,
     .options = AFC_RECORD_OF(Options, option_fields),
     .state = AFC_RECORD_OF(State, state_fields),
     .check = check,

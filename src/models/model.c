@@ -129,6 +129,25 @@ AfcStatus afc_model_check_size(const AfcModel *model, int times)
     return AFC_OK;
 }
 
+typedef struct FlagSearch {
+    AfcKindFlag flag;
+    bool found;
+} FlagSearch;
+
+static void find_flag(const AfcModel *model, void *result)
+{
+    FlagSearch *search = result;
+    search->found |= (model->kind->flags & search->flag) != 0;
+    visit_options(model, find_flag, search);
+}
+
+bool afc_has_flag(const AfcModel *model, AfcKindFlag flag)
+{
+    FlagSearch search = {flag, false};
+    find_flag(model, &search);
+    return search.found;
+}
+
 static void find_use_of_regressors(const AfcModel *model, void *found)
 {
     *(bool *)found |= afc_uses_regressors(model);
@@ -137,7 +156,7 @@ static void find_use_of_regressors(const AfcModel *model, void *found)
 bool afc_uses_regressors(const AfcModel *model)
 {
     bool found = model->kind->flags & AFC_USES_REGRESSORS;
-    if (!found)
+    if (!found && !(model->kind->flags & AFC_MAKES_REGRESSORS))
         visit_options(model, find_use_of_regressors, &found);
     return found;
 }
@@ -149,9 +168,14 @@ static void find_need_of_time(const AfcModel *model, void *found)
 
 bool afc_takes_rows(const AfcModel *model)
 {
-    bool needs_time = !(model->kind->flags & AFC_TAKES_ROWS);
+    const AfcKind *kind = model->kind;
+    bool needs_time =
+        !(kind->flags & AFC_TAKES_ROWS) || (kind->needs_time && kind->needs_time(model));
     if (!needs_time)
         visit_options(model, find_need_of_time, &needs_time);
+    /* A learner in the options may have been fitted on its own lags. */
+    if (!needs_time && model->state)
+        visit_nested(&kind->state, model->state, find_need_of_time, &needs_time);
     return !needs_time;
 }
 

@@ -21,6 +21,10 @@ typedef enum AfcKindFlag {
      * kind must not let that x reach its sums.
      */
     AFC_TAKES_MISSING_X = 16,
+    /* Makes its nested models' regressors itself, and takes none. */
+    AFC_MAKES_REGRESSORS = 32,
+    /* Its predictions don't follow x beyond the range that it was trained on. */
+    AFC_LEVELS_OFF = 64,
 } AfcKindFlag;
 
 typedef struct AfcKind {
@@ -50,6 +54,9 @@ typedef struct AfcKind {
      * future x leaves NaN in the forecasts that need it. Memory allocated here is freed afterwards.
      */
     AfcStatus (*run)(const AfcModel *model, const AfcData *data, AfcPath *path);
+
+    /* Optional, with AFC_TAKES_ROWS. Whether these options need a series all the same. */
+    bool (*needs_time)(const AfcModel *model);
 
     /* With AFC_TAKES_ROWS. One row; called for each row of a table, so it allocates nothing. */
     double (*predict)(const AfcModel *model, const double *x);
@@ -93,6 +100,9 @@ AFC_CHECKED AfcStatus afc_check_fit(const AfcModel *model);
 
 /* The limits on depth and nodes, and on fits when the model is fitted `times` times. */
 AFC_CHECKED AfcStatus afc_model_check_size(const AfcModel *model, int times);
+
+/* Whether the model's kind has the flag, or that of any model nested in its options. */
+bool afc_has_flag(const AfcModel *model, AfcKindFlag flag);
 
 bool afc_uses_regressors(const AfcModel *model);
 bool afc_takes_rows(const AfcModel *model);

@@ -6,6 +6,7 @@ double *afc_replace_regressors(const AfcData *data, int count, AfcData *reduced)
     double *x = AFC_NEW(double, (size_t)count *(size_t)slots);
     *reduced = *data;
     reduced->regressors = count;
+    reduced->had_regressors |= data->regressors > 0;
     reduced->x = x;
     reduced->x_stride = slots;
     return x;
