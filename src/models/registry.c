@@ -14,5 +14,5 @@ const char *const afc_kind_names[] = {
 
 const AfcModel *afc_default_model(void)
 {
-    return afc_model_new(&afc_seasonal_naive_kind);
+    return afc_model_new(&afc_auto_kind);
 }

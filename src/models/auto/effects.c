@@ -1,0 +1,70 @@
+#include "models/auto/effects.h"
+
+#include "models/auto/calendar.h"
+#include "numeric/dense.h"
+
+#define CLOSING_EFFECT (-0.5) /* in logarithms: a holiday this quiet accounts for a zero */
+
+static const AfcField effects_fields[] = {
+    AFC_RECORD(AfcEffects, scale, &afc_scale_record),
+    AFC_ANY_REAL(AfcEffects, regressors, AFC_LIST(0, AFC_MAX_REGRESSORS), AFC_HOLES),
+    AFC_ANY_REAL(AfcEffects, centres, AFC_LIST(0, AFC_MAX_REGRESSORS)),
+    AFC_ANY_REAL(AfcEffects, holidays, AFC_LIST(0, AFC_MAX_REGRESSORS)),
+    AFC_ANY_REAL(AfcEffects, calendar, AFC_LIST(0, AFC_CALENDAR_COLUMNS)),
+};
+
+const AfcRecord afc_effects_record = AFC_RECORD_OF(AfcEffects, effects_fields);
+
+AfcStatus afc_design(const AfcData *data, AfcHolidays holidays, AfcDesign *design)
+{
+    design->data = *data;
+    design->calendar = afc_calendar_applies(data->step) ? afc_calendar_columns(data) : NULL;
+    return afc_holiday_columns(holidays, data, &design->holidays);
+}
+
+static double *weighted_sum(const double *x, int columns, AfcReals weights, int length)
+{
+    double *sum = AFC_NEW(double, length);
+    for (int j = 0; j < afc_min(columns, weights.count); j++) {
+        afc_check_interrupts();
+        afc_axpy(weights.at[j], x + (size_t)j * (size_t)length, sum, length);
+    }
+    return sum;
+}
+
+AfcEffectSums afc_sum_effects(const AfcEffects *effects, const AfcDesign *design)
+{
+    int length = design->data.n + design->data.horizon;
+    AfcEffectSums sums = {
+        AFC_NEW(double, length),
+        weighted_sum(design->holidays.x, design->holidays.count, effects->holidays, length),
+        weighted_sum(design->calendar, design->calendar ? AFC_CALENDAR_COLUMNS : 0,
+                     effects->calendar, length)};
+    for (int j = 0; j < effects->regressors.count; j++) {
+        const double *x = afc_regressor(&design->data, j);
+        double weight = isnan(effects->regressors.at[j]) ? 0 : effects->regressors.at[j];
+        afc_check_interrupts();
+        for (int t = 0; t < length; t++)
+            sums.regressors[t] += weight * (x[t] - effects->centres.at[j]);
+    }
+    return sums;
+}
+
+AfcData afc_without_effects(const AfcEffects *effects, const AfcDesign *design)
+{
+    AfcData plain = design->data;
+    double *y = AFC_NEW(double, plain.n);
+    AfcScope *scope = afc_scope_open();
+    AfcEffectSums sums = afc_sum_effects(effects, design);
+    for (int t = 0; t < plain.n; t++) {
+        bool stays_zero = plain.y[t] == 0 && effects->scale.logarithmic &&
+                          sums.regressors[t] + sums.holidays[t] > CLOSING_EFFECT;
+        double effect = sums.regressors[t] + sums.holidays[t] + sums.calendar[t];
+        y[t] = stays_zero ? 0 : afc_moved(effects->scale, plain.y[t], -effect);
+        if (effects->scale.logarithmic && plain.y[t] >= 0)
+            y[t] = fmax(y[t], 0);
+    }
+    afc_scope_close(scope);
+    plain.y = y;
+    return afc_without_regressors(&plain);
+}

@@ -1,0 +1,126 @@
+#include "models/auto/member.h"
+
+#include "models/auto/guide.h"
+#include "numeric/structural.h"
+#include "numeric/summary.h"
+
+#define DRAWS 192.0
+#define FINE_DRAWS 48.0
+#define FITTED_VALUES 600.0
+#define FEWEST_GUIDED 4
+#define WIDEST_DEVIATION 3.0 /* in logarithms */
+
+const char *const afc_method_names[] = {"structural", "earlier cycles", "earlier years",
+                                        "autoregression", NULL};
+
+static const AfcField member_fields[] = {
+    AFC_CHOICE(AfcMember, method, afc_method_names),
+    AFC_REAL(AfcMember, weight, 1e-30, 1),
+    AFC_RECORD(AfcMember, scale, &afc_scale_record),
+    AFC_INT(AfcMember, cycle, 1, AFC_MAX_PERIOD),
+    AFC_RECORD(AfcMember, bank, &afc_bank_record, AFC_LIST(1, 1), AFC_OPTIONAL),
+    AFC_RECORD(AfcMember, lagged, &afc_lags_record, AFC_LIST(1, 1), AFC_OPTIONAL),
+};
+
+const AfcRecord afc_member_record = AFC_RECORD_OF(AfcMember, member_fields);
+
+AfcStatus afc_member_check(const AfcMember *member)
+{
+    if (member->method != AFC_BY_LAGS)
+        return afc_expect_count("bank", member->bank.count, 1);
+    AFC_TRY(afc_expect_count("lagged", member->lagged.count, 1));
+    return afc_expect_count("weights", member->lagged.at->weights.count,
+                            member->lagged.at->lags.count);
+}
+
+AfcPace afc_pace(AfcStep step, AfcSeasons seasons)
+{
+    double days = afc_step_days(step);
+    if (days < 28 || seasons.period > 12)
+        return AFC_FINE;
+    if (days < 60 || seasons.period > 6)
+        return AFC_MONTHLY;
+    return days < 200 || seasons.period > 1 ? AFC_QUARTERLY : AFC_YEARLY;
+}
+
+int afc_bank_period(AfcSeasons seasons)
+{
+    return seasons.period <= AFC_MAX_STRUCTURAL_PERIOD ? seasons.period : 1;
+}
+
+/* NULL for a method without one. */
+static const double *guide_of(const AfcMember *member, const AfcClean *clean, const AfcData *data)
+{
+    if (member->method == AFC_STRUCTURAL)
+        return NULL;
+    const double *z = afc_scaled(member->scale, clean->filled, data->n);
+    return member->method == AFC_BY_YEAR
+               ? afc_year_guide(z, clean->known, data)
+               : afc_cycle_guide(z, data->n, data->horizon, member->cycle);
+}
+
+static AfcBankInput bank_input(const AfcMember *member, const AfcClean *clean, const double *guide,
+                               int n)
+{
+    double *z = afc_scaled(member->scale, clean->known, n);
+    for (int t = 0; guide && t < n; t++)
+        z[t] -= guide[t];
+    return (AfcBankInput){z, n, clean->restarts};
+}
+
+bool afc_member_fit(AfcMember *member, const AfcClean *clean, const AfcData *data,
+                    AfcSeasons seasons)
+{
+    int n = data->n;
+    if (member->method == AFC_BY_LAGS) {
+        member->lagged.at = AFC_NEW(AfcLags, member->lagged.count = 1);
+        return afc_lags_fit(member->lagged.at, afc_scaled(member->scale, clean->filled, n),
+                            clean->known, n, seasons);
+    }
+    const double *guide = guide_of(member, clean, data);
+    AfcBankInput input = bank_input(member, clean, guide, n);
+    if (guide && afc_count_known(input.z, n) < FEWEST_GUIDED)
+        return false;
+    AfcPace pace = afc_pace(data->step, seasons);
+    member->bank.at = AFC_NEW(AfcBank, member->bank.count = 1);
+    afc_bank_fit(member->bank.at, afc_latest_values(input, (int)FITTED_VALUES),
+                 afc_bank_period(seasons), clean->zeros.intermittent ? AFC_TRENDLESS : pace,
+                 (int)(pace == AFC_FINE ? FINE_DRAWS : DRAWS));
+    return true;
+}
+
+static AfcPrediction run_on_scale(const AfcMember *member, const AfcClean *clean,
+                                  const AfcData *data)
+{
+    int n = data->n, length = n + data->horizon;
+    if (member->method == AFC_BY_LAGS)
+        return afc_lags_run(member->lagged.at, afc_scaled(member->scale, clean->filled, n), n,
+                            data->horizon);
+    const double *guide = guide_of(member, clean, data);
+    AfcBankInput input = bank_input(member, clean, guide, n);
+    if (afc_count_known(input.z, n) == 0)
+        return (AfcPrediction){0};
+    AfcPrediction prediction = afc_bank_run(member->bank.at, input, data->horizon);
+    double centre = guide ? afc_mean(guide, n) : 0;
+    for (int t = 0; guide && t < length; t++) {
+        prediction.mean[t] += guide[t];
+        prediction.seasonal[t] += guide[t] - centre;
+    }
+    return prediction;
+}
+
+AfcPrediction afc_member_run(const AfcMember *member, const AfcClean *clean, const AfcData *data)
+{
+    AfcScale scale = member->scale;
+    if (!afc_scale_suits(scale, clean->known, data->n))
+        return (AfcPrediction){0};
+    AfcPrediction prediction = run_on_scale(member, clean, data);
+    for (int t = 0; prediction.mean && scale.logarithmic && t < data->n + data->horizon; t++) {
+        prediction.mean[t] = afc_unscaled(scale, prediction.mean[t]);
+        double slope = prediction.mean[t] + scale.offset;
+        prediction.deviation[t] = slope * fmin(prediction.deviation[t], WIDEST_DEVIATION);
+        if (prediction.seasonal)
+            prediction.seasonal[t] = -slope * expm1(fmin(-prediction.seasonal[t], 50));
+    }
+    return prediction;
+}

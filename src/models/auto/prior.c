@@ -1,0 +1,134 @@
+#include "models/auto/prior.h"
+
+#include "numeric/summary.h"
+
+#define SHARE_WITHOUT_SEASON 0.15
+#define SHARE_WITH_OWN_DRIFT 0.1
+#define LEAST_UNIT 1e-5 /* of the series' range: the filter's arithmetic holds down to this */
+#define BLIND_UNIT 0.15 /* when there are too few values to measure one */
+#define FEWEST_CHANGES 4
+
+typedef struct Range {
+    double low, high;
+} Range;
+
+/* Variances are powers of ten: of the noise for level and swing, else of all three together. */
+typedef struct Prior {
+    Range level, swing, slope, season, drift;
+    Range damping, persistence;
+} Prior;
+
+static const Prior priors[] = {
+    [AFC_YEARLY] =
+        {{-0.5, 2}, {-2, 0.5}, {-2, 0}, {-2.3, -0.3}, {-1.5, 0.5}, {0.4, 0.95}, {0.4, 0.95}},
+    [AFC_QUARTERLY] = {{-1.5, 1.5},
+                       {-2, 0.5},
+                       {-3.5, -0.3},
+                       {-2.3, -0.3},
+                       {-2.7, -0.2},
+                       {0.6, 0.98},
+                       {0.4, 0.95}},
+    [AFC_MONTHLY] = {{-2.5, 0.7},
+                     {-2, 0.5},
+                     {-4.5, -0.5},
+                     {-2.3, -0.3},
+                     {-3.6, -1.1},
+                     {0.7, 0.98},
+                     {0.4, 0.95}},
+    [AFC_FINE] = {{-3, 0.7}, {-1.5, 1.5}, {-6, -2}, {-2.5, 0}, {-7, -4}, {0.7, 0.98}, {0.4, 0.95}},
+    [AFC_TRENDLESS] =
+        {{-4, -1.5}, {-3, -1}, {-12, -12}, {-3, -1.5}, {-12, -12}, {0, 0}, {0.4, 0.95}},
+};
+
+/* Changes between neighbouring known values, each entered at the later one. */
+static double *changes_of(AfcBankInput input)
+{
+    double *change = afc_filled(NAN, (size_t)input.n);
+    for (int t = 0, last = -1; t < input.n; t++) {
+        last = input.restarts[t] ? -1 : last;
+        if (isnan(input.z[t]))
+            continue;
+        if (last >= 0)
+            change[t] = input.z[t] - input.z[last];
+        last = t;
+    }
+    return change;
+}
+
+/* Takes each season's mean out of the changes. Returns the variance of the pattern they trace. */
+static double take_out_seasons(double *change, int n, int period, int *estimated)
+{
+    double *pattern = AFC_NEW(double, period), height = 0;
+    for (int phase = 0; phase < period; phase++) {
+        double sum = 0;
+        int count = 0;
+        for (int t = phase; t < n; t += period) {
+            sum += isnan(change[t]) ? 0 : change[t];
+            count += !isnan(change[t]);
+        }
+        pattern[phase] = height += count > 0 ? sum / count : 0;
+        for (int t = phase; count > 0 && t < n; t += period)
+            change[t] -= sum / count;
+        *estimated += count > 0;
+    }
+    for (int phase = 0; phase < period; phase++)
+        pattern[phase] -= height * (phase + 1) / period;
+    return period > 1 ? afc_square(afc_standard_deviation(pattern, period)) : 0;
+}
+
+AfcSizes afc_measure_sizes(AfcBankInput input, int period)
+{
+    double *change = changes_of(input), least, greatest;
+    int count = afc_count_known(change, input.n), estimated = 0;
+    double drift = count > 0 ? afc_mean(change, input.n) : 0;
+    double raw = count > 0 ? afc_root_mean_square(change, input.n) : 0;
+    double pattern = take_out_seasons(change, input.n, period, &estimated);
+    double unit = afc_root_mean_square(change, input.n) * sqrt(count / (1.5 * (count - estimated)));
+    if (count < FEWEST_CHANGES)
+        unit = hypot(raw, BLIND_UNIT / (1 + count));
+    else if (count - estimated < FEWEST_CHANGES / 2)
+        unit = raw / 2;
+    afc_range(input.z, input.n, &least, &greatest);
+    unit = fmax(unit, fmax(LEAST_UNIT * (greatest - least), 1e-9));
+    return (AfcSizes){unit, drift / unit, fmax(pattern / afc_square(unit), 0.01)};
+}
+
+/* A Kronecker sequence, which fills the cube more evenly than random numbers do. */
+static double coordinate(int index, int dimension)
+{
+    static const double primes[] = {2, 3, 5, 7, 11, 13, 17, 19, 23};
+    double turns = 0.5 + index * sqrt(primes[dimension]);
+    return turns - floor(turns);
+}
+
+static double within(Range range, int index, int dimension)
+{
+    return range.low + (range.high - range.low) * coordinate(index, dimension);
+}
+
+static double power_within(Range range, int index, int dimension)
+{
+    return exp(M_LN10 * within(range, index, dimension));
+}
+
+AfcSetting afc_draw_setting(AfcPace pace, int period, AfcSizes sizes, int index)
+{
+    const Prior *prior = &priors[pace];
+    double level = power_within(prior->level, index, 0);
+    double swing = power_within(prior->swing, index, 1), total = 1 + level + swing;
+    AfcSetting setting = {.noise = 1 / total,
+                          .level = level / total,
+                          .swing = swing / total,
+                          .slope = power_within(prior->slope, index, 2),
+                          .drift = power_within(prior->drift, index, 4),
+                          .damping = within(prior->damping, index, 5),
+                          .persistence = within(prior->persistence, index, 6)};
+    if (period > 1 && coordinate(index, 7) >= SHARE_WITHOUT_SEASON) {
+        setting.season = power_within(prior->season, index, 3);
+        setting.pattern = sizes.pattern;
+    }
+    /* A trend that dwarfs the noise lies outside any fixed range. */
+    if (pace != AFC_TRENDLESS && coordinate(index, 8) < SHARE_WITH_OWN_DRIFT)
+        setting.drift = fmax(setting.drift, afc_square(sizes.drift));
+    return setting;
+}

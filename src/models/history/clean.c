@@ -1,0 +1,114 @@
+#include "models/history/clean.h"
+
+#include "models/history/recurring.h"
+#include "numeric/summary.h"
+
+#define GROSS_SPIKE 0.7 /* in logarithms */
+
+static double *without_idle_slots(const AfcZeros *zeros, const AfcData *data)
+{
+    double *y = afc_copy(data->y, (size_t)data->n);
+    for (int t = 0; t < data->n; t++)
+        y[t] = afc_is_idle(zeros, t) ? NAN : y[t];
+    return afc_count_known(y, data->n) > 0 ? y : afc_copy(data->y, (size_t)data->n);
+}
+
+static void set_aside(const AfcEvents *events, double *y)
+{
+    for (int i = 0; i < events->count; i++)
+        for (int t = events->at[i].first; t < events->at[i].end; t++)
+            y[t] = NAN;
+}
+
+/* Brings z from its first level to its latest, and records how far each slot has moved in all. */
+static void lift_to_latest_level(AfcClean *clean, double *z, int n)
+{
+    for (int i = 0; i < clean->events.count; i++) {
+        const AfcEvent *event = &clean->events.at[i];
+        if (event->kind == AFC_SPIKE || event->end == 0 || event->end == n)
+            continue;
+        clean->lift[event->end - 1] += event->lasting;
+        clean->restarts[event->end] = true;
+    }
+    for (int t = n - 2; t >= 0; t--)
+        clean->lift[t] += clean->lift[t + 1];
+    for (int t = 0; t < n; t++)
+        z[t] += clean->lift[0];
+}
+
+static double *without_gaps(const double *z, const AfcData *data, AfcSeasons seasons)
+{
+    if (afc_count_known(z, data->n) == data->n)
+        return afc_copy(z, (size_t)data->n);
+    int year = afc_steps_in_year(data->step);
+    bool by_year = seasons.yearly && data->n >= 2 * year;
+    return afc_interpolate(z, data->n, by_year ? year : seasons.long_period);
+}
+
+static void take_out_recurring_days(AfcClean *clean, double *z, const AfcData *data)
+{
+    double *observed = AFC_NEW(double, data->n);
+    for (int t = 0; t < data->n; t++)
+        observed[t] = isnan(clean->known[t]) ? NAN : z[t];
+    clean->recurring = afc_recurring_days(observed, data);
+    for (int t = 0; t < data->n; t++)
+        z[t] -= clean->recurring[t];
+}
+
+static void find_events(AfcClean *clean, double *z, const AfcData *data, AfcSeasons seasons,
+                        AfcCleaning depth)
+{
+    bool logarithmic = clean->scale.logarithmic;
+    AfcData usable = *data;
+    usable.y = clean->known;
+    afc_find_breaks(z, &usable, seasons, logarithmic, &clean->events);
+    set_aside(&clean->events, clean->known);
+    lift_to_latest_level(clean, z, data->n);
+    if (seasons.yearly && afc_step_days(data->step) == 1)
+        take_out_recurring_days(clean, z, data);
+    afc_find_spikes(z, &usable, seasons, logarithmic,
+                    depth == AFC_CLEAN_GROSS && logarithmic ? GROSS_SPIKE : 0, &clean->events);
+    set_aside(&clean->events, clean->known);
+}
+
+AfcClean afc_clean(const AfcData *data, AfcSeasons seasons, AfcCleaning depth)
+{
+    int n = data->n;
+    AfcClean clean = {.n = n,
+                      .zeros = afc_read_zeros(data, seasons),
+                      .lift = AFC_NEW(double, n),
+                      .restarts = AFC_NEW(bool, n),
+                      .recurring = AFC_NEW(double, n + data->horizon)};
+    clean.known = without_idle_slots(&clean.zeros, data);
+    if (!clean.zeros.intermittent)
+        clean.scale = afc_choose_scale(clean.known, n);
+    double *z = afc_scaled(clean.scale, clean.known, n);
+    if (!clean.zeros.intermittent && depth > AFC_CLEAN_ZEROS)
+        find_events(&clean, z, data, seasons, depth);
+    if (afc_count_known(clean.known, n) == 0)
+        return afc_clean(data, seasons, AFC_CLEAN_ZEROS);
+
+    clean.filled = without_gaps(z, data, seasons);
+    for (int t = 0; t < n; t++) {
+        double value = isnan(clean.known[t]) ? afc_unscaled(clean.scale, clean.filled[t])
+                                             : afc_moved(clean.scale, clean.known[t],
+                                                         clean.lift[t] - clean.recurring[t]);
+        clean.filled[t] = clean.scale.logarithmic ? fmax(value, 0) : value;
+        if (!isnan(clean.known[t]))
+            clean.known[t] = clean.filled[t];
+    }
+    return clean;
+}
+
+double afc_unrest(const AfcClean *clean, int t, double value)
+{
+    double step = 0;
+    for (int i = 0;
+         t >= clean->n && i < clean->events.count && clean->events.at[i].kind != AFC_SPIKE; i++)
+        step = clean->events.at[i].unrest;
+    if (step == 0)
+        return 0;
+    double deviation = step * sqrt(t + 1 - clean->n);
+    return clean->scale.logarithmic ? fmin(deviation, 1) * (value + clean->scale.offset)
+                                    : deviation;
+}

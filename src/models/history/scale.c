@@ -1,0 +1,67 @@
+#include "models/history/scale.h"
+
+#include "numeric/distributions.h"
+#include "numeric/summary.h"
+
+#define NEAR_ZERO 0.02 /* of the mean */
+#define OFFSET 0.05    /* of the mean */
+#define QUIET_SHARE 0.35
+
+static const AfcField scale_fields[] = {
+    AFC_FLAG(AfcScale, logarithmic),
+    AFC_REAL(AfcScale, offset, 0, DBL_MAX),
+};
+
+const AfcRecord afc_scale_record = AFC_RECORD_OF(AfcScale, scale_fields);
+
+AfcScale afc_choose_scale(const double *y, int n)
+{
+    double least, greatest, mean = afc_mean(y, n);
+    afc_range(y, n, &least, &greatest);
+    if (!(least >= 0 && mean > 0))
+        return (AfcScale){0};
+    /* The median can't be moved by a keying slip, but is zero for sparse counts. */
+    double median = afc_median(y, n), typical = median > 0 ? fmin(mean, 4 * median) : mean;
+    return (AfcScale){true, least < NEAR_ZERO * typical ? OFFSET * typical : 0};
+}
+
+bool afc_scale_suits(AfcScale scale, const double *y, int n)
+{
+    double least, greatest;
+    afc_range(y, n, &least, &greatest);
+    return !scale.logarithmic || least + scale.offset / 2 > 0;
+}
+
+double *afc_scaled(AfcScale scale, const double *y, int n)
+{
+    double *z = afc_copy(y, (size_t)n);
+    double lowest = fmax(scale.offset / 2, 1e-12);
+    afc_check_interrupts();
+    for (int t = 0; scale.logarithmic && t < n; t++)
+        z[t] = log(y[t] + scale.offset < lowest ? lowest : y[t] + scale.offset);
+    return z;
+}
+
+double afc_quiet_deviation(const double *values, int n)
+{
+    AfcScope *scope = afc_scope_open();
+    double *sizes = AFC_NEW(double, n);
+    int count = 0;
+    for (int t = 0; t < n; t++)
+        if (!isnan(values[t]))
+            sizes[count++] = fabs(values[t]);
+    double quantile = count > 0 ? afc_quantile_in_place(sizes, count, QUIET_SHARE) : NAN;
+    afc_scope_close(scope);
+    return quantile / afc_normal_quantile(0.5 + QUIET_SHARE / 2);
+}
+
+double afc_small_median(double *values, int count)
+{
+    for (int i = 1; i < count; i++)
+        for (int j = i; j > 0; j--) {
+            double low = values[j] < values[j - 1] ? values[j] : values[j - 1];
+            values[j] = values[j] < values[j - 1] ? values[j - 1] : values[j];
+            values[j - 1] = low;
+        }
+    return count > 0 ? (values[(count - 1) / 2] + values[count / 2]) / 2 : NAN;
+}
