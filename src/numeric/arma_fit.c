@@ -17,8 +17,9 @@
 #define JACOBIAN_STEP 0x1p-22
 #define HESSIAN_STEP 0x1p-13
 #define MOST_STEPS 200
-#define LONGEST_STEP 0.5
-#define FARTHEST_PARTIAL 9.0 /* tanh is within 1e-7 of 1 */
+#define LONGEST_STEP 0.4
+#define SAFE_STEP 1e-3 /* the last one is taken unseen */
+#define SAME_PEAK 0.25
 
 typedef struct Point {
     double *x;
@@ -34,6 +35,7 @@ typedef struct Climber {
     double *series, *scale, *shift, *products;
     Point here, trial;
     double *secant, *factor, *step, *mismatch;
+    const double *known_peak; /* a climb that comes near it ends; may be NULL */
 } Climber;
 
 static void partials_to_ar(double *c, int degree)
@@ -260,10 +262,18 @@ static double longest_move(const Climber *c)
     return longest;
 }
 
+static bool is_near_known_peak(const Climber *c)
+{
+    for (int i = 0; i < c->coefficients && c->known_peak; i++)
+        if (fabs(c->trial.x[i] - c->known_peak[i]) > SAME_PEAK)
+            return false;
+    return c->known_peak;
+}
+
 static void climb(Climber *c, double tolerance)
 {
     AfcOrder order = c->filter.order;
-    double damping = 0.01 * c->filter.n, growth = 2;
+    double damping = 0.1 * c->filter.n, growth = 2;
     forget_secant(c);
     evaluate(c, &c->here);
     for (int steps = 0; steps < MOST_STEPS && isfinite(c->here.cost) && damping < 1e12;) {
@@ -278,7 +288,9 @@ static void climb(Climber *c, double tolerance)
         }
         for (int i = 0; i < c->size; i++)
             c->trial.x[i] = c->here.x[i] + c->step[i];
-        if (promised < tolerance)
+        if (promised < tolerance && longest_move(c) < SAFE_STEP)
+            memcpy(c->here.x, c->trial.x, (size_t)c->size * sizeof *c->here.x);
+        if (promised < tolerance || is_near_known_peak(c))
             return;
         steps++;
         evaluate(c, &c->trial);
@@ -320,10 +332,16 @@ AfcArmaFit afc_arma_fit_new(AfcOrder order, int columns)
                         .log_likelihood = -INFINITY};
 }
 
-void afc_arma_climb(const AfcArmaSample *sample, double tolerance, AfcArmaFit *fit)
+void afc_arma_climb(const AfcArmaSample *sample, double tolerance, const AfcArmaFit *rival,
+                    AfcArmaFit *fit)
 {
     AfcScope *scope = afc_scope_open();
     Climber c = new_climber(sample, fit->order);
+    if (rival) {
+        double *peak = AFC_NEW(double, c.coefficients);
+        convert(fit->order, ar_to_partials, rival->parameters, peak, c.coefficients);
+        c.known_peak = peak;
+    }
     convert(fit->order, ar_to_partials, fit->parameters, c.here.x, c.size);
     climb(&c, tolerance);
     if (isinf(c.here.cost)) {
@@ -332,11 +350,6 @@ void afc_arma_climb(const AfcArmaSample *sample, double tolerance, AfcArmaFit *f
     }
     settle(&c, fit);
     afc_scope_close(scope);
-}
-
-void afc_arma_maximise(const AfcArmaSample *sample, AfcArmaFit *fit)
-{
-    afc_arma_climb(sample, 1e-8, fit);
 }
 
 /* Multiplies each column of the matrix by the derivative of the parameters by x, and transposes. */
@@ -360,7 +373,7 @@ double *afc_arma_covariance(const AfcArmaSample *sample, const AfcArmaFit *fit)
     int size = c.size;
     convert(fit->order, ar_to_partials, fit->parameters, c.here.x, size);
     evaluate(&c, &c.here);
-    double *hessian = c.here.curvature;
+    double *hessian = afc_copy(c.here.curvature, (size_t)size * (size_t)size);
     for (int j = 0; j < c.coefficients; j++) {
         memcpy(c.trial.x, c.here.x, (size_t)size * sizeof *c.here.x);
         c.trial.x[j] += HESSIAN_STEP;
@@ -368,8 +381,11 @@ double *afc_arma_covariance(const AfcArmaSample *sample, const AfcArmaFit *fit)
         for (int i = j; i < size; i++)
             hessian[j * size + i] = (c.trial.gradient[i] - c.here.gradient[i]) / HESSIAN_STEP;
     }
-    if (!afc_cholesky(hessian, size))
-        return NULL;
+    if (!afc_cholesky(hessian, size)) {
+        hessian = c.here.curvature;
+        if (!afc_cholesky(hessian, size))
+            return NULL;
+    }
     afc_cholesky_invert(hessian, size);
     load_lanes(&c, c.here.x);
     apply_derivative(&c, hessian, c.factor);

@@ -24,14 +24,24 @@ typedef struct AfcArmaFit {
 /* All parameters 0, and not yet scored. */
 AfcArmaFit afc_arma_fit_new(AfcOrder order, int columns);
 
-/* Climbs from the fit's parameters until a step promises less log-likelihood than the tolerance. */
-void afc_arma_climb(const AfcArmaSample *sample, double tolerance, AfcArmaFit *fit);
+/*
+ * Climbs from the fit's parameters until a step promises less log-likelihood than the tolerance, or
+ * would end beside the rival, a fit of the same order that may be NULL.
+ */
+void afc_arma_climb(const AfcArmaSample *sample, double tolerance, const AfcArmaFit *rival,
+                    AfcArmaFit *fit);
+
+#define AFC_ARMA_ROUGH 1e-3
+#define AFC_ARMA_FINE 1e-6
 
 /* The best of such climbs from the fit's parameters and, where peaks may be several, from others.
  */
 void afc_arma_maximise(const AfcArmaSample *sample, AfcArmaFit *fit);
 
-/* The inverse of the observed information; NULL if that isn't positive definite. */
+/*
+ * The inverse of the observed information. On a ridge, where that isn't positive definite, Gauss
+ * and Newton's approximation of it stands in; NULL if that is singular too.
+ */
 double *afc_arma_covariance(const AfcArmaSample *sample, const AfcArmaFit *fit);
 
 #endif

@@ -46,7 +46,7 @@ static AfcStatus pilot_likelihood(const AfcSarimaHistory *history, AfcOrder orde
     *value = INFINITY;
     if (regression.unit > 0) {
         AfcArmaFit fit = afc_arma_fit_new(order, regression.sample.columns);
-        afc_arma_climb(&regression.sample, 1e-3, &fit);
+        afc_arma_climb(&regression.sample, AFC_ARMA_ROUGH, NULL, &fit);
         *value = afc_sarima_log_likelihood(&regression, &fit) / fit.scored;
     }
     return AFC_OK;
@@ -122,7 +122,7 @@ static AfcStatus estimate(AfcModel *model, const AfcData *data, const AfcSarimaH
     chosen += afc_choose_order(regressions, count, wanted, options->criterion, &fit);
     AFC_TRY(afc_sarima_check_work(fit.order, data, history->columns.count));
     if (wanted.p == AFC_UNSET || wanted.q == AFC_UNSET)
-        afc_arma_climb(&chosen->sample, 1e-8, &fit);
+        afc_arma_climb(&chosen->sample, AFC_ARMA_FINE, NULL, &fit);
     else
         afc_arma_maximise(&chosen->sample, &fit);
     if (!isfinite(fit.log_likelihood))

@@ -8,7 +8,6 @@
 #define MOST_LAGS 5
 #define MOST_SEASONAL_LAGS 2
 #define MOST_CANDIDATES 94
-#define TOLERANCE 1e-3
 #define TIE 0.01
 #define ROOT_MARGIN 1.01
 
@@ -89,7 +88,7 @@ static bool try(Search *search, Candidate candidate)
 
     AfcArmaFit fit = afc_arma_fit_new(order, sample->columns);
     start_from_best(search, candidate, fit.parameters);
-    afc_arma_climb(sample, TOLERANCE, &fit);
+    afc_arma_climb(sample, AFC_ARMA_ROUGH, NULL, &fit);
     double score = afc_criterion(search->criterion, afc_sarima_log_likelihood(regression, &fit),
                                  parameters, fit.scored);
     if (!(score < search->score - TIE) || !has_safe_roots(search, candidate, fit.parameters))
@@ -132,7 +131,7 @@ static AfcArmaSample search_sample(const Search *search, AfcArmaSample sample)
     if (skipped <= 0) {
         AfcOrder order = order_of(search, within_bounds(search, (Candidate){{1, 1, 0, 1}}));
         AfcArmaFit pilot = afc_arma_fit_new(order, sample.columns);
-        afc_arma_climb(&sample, TOLERANCE, &pilot);
+        afc_arma_climb(&sample, AFC_ARMA_ROUGH, NULL, &pilot);
         const double *weights = pilot.parameters + afc_order_coefficients(order);
         double *series = afc_copy(sample.series, (size_t)sample.n);
         for (int t = 0; t < sample.n; t++)
