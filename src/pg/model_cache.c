@@ -17,6 +17,7 @@ typedef struct Entry {
     const AfcModel *model;
     uint64 hash;
     size_t size;
+    bool predicts; /* fitted and takes rows, which takes a walk over all its parts to find */
     char key[];
 } Entry;
 
@@ -53,7 +54,7 @@ static Entry **bucket_of(AfcModelCache *cache, uint64 hash)
     return &cache->buckets[hash >> (64 - BUCKET_BITS)];
 }
 
-static const AfcModel *remember(AfcModelCache *cache, const struct varlena *key, uint64 hash)
+static const Entry *remember(AfcModelCache *cache, const struct varlena *key, uint64 hash)
 {
     const AfcModel *model = afc_read_model(DatumGetJsonbP(PointerGetDatum(key)));
     if (MemoryContextMemAllocated(cache->memory, false) > MOST_BYTES) {
@@ -62,14 +63,15 @@ static const AfcModel *remember(AfcModelCache *cache, const struct varlena *key,
     }
     MemoryContext caller = MemoryContextSwitchTo(cache->memory);
     Entry *entry = palloc(sizeof *entry + VARSIZE_ANY(key)), **bucket = bucket_of(cache, hash);
-    *entry = (Entry){*bucket, afc_model_copy(model), hash, VARSIZE_ANY(key)};
+    *entry = (Entry){*bucket, afc_model_copy(model), hash, VARSIZE_ANY(key),
+                     model->state && afc_takes_rows(model)};
     memcpy(entry->key, key, entry->size);
     *bucket = entry;
     MemoryContextSwitchTo(caller);
-    return entry->model;
+    return entry;
 }
 
-static const AfcModel *decoded(FunctionCallInfo fcinfo, const struct varlena *key)
+static const Entry *decoded(FunctionCallInfo fcinfo, const struct varlena *key)
 {
     AfcModelCache *cache = cache_of(fcinfo);
     size_t size = VARSIZE_ANY(key);
@@ -77,17 +79,22 @@ static const AfcModel *decoded(FunctionCallInfo fcinfo, const struct varlena *ke
     const Entry *entry = *bucket_of(cache, hash);
     for (int tried = 0; entry && tried < LONGEST_CHAIN; tried++, entry = entry->next)
         if (entry->hash == hash && entry->size == size && memcmp(entry->key, key, size) == 0)
-            return entry->model;
+            return entry;
     return remember(cache, key, hash);
 }
 
-const AfcModel *afc_model_argument(FunctionCallInfo fcinfo, int index)
+static const Entry *argument_entry(FunctionCallInfo fcinfo, int index)
 {
     /* A pointer to a value on disk identifies it, so the value needn't be fetched again. */
     struct varlena *key = (struct varlena *)PG_GETARG_POINTER(index);
     if (VARATT_IS_EXTERNAL(key) && !VARATT_IS_EXTERNAL_ONDISK(key))
         key = pg_detoast_datum(key);
     return decoded(fcinfo, key);
+}
+
+const AfcModel *afc_model_argument(FunctionCallInfo fcinfo, int index)
+{
+    return argument_entry(fcinfo, index)->model;
 }
 
 const AfcModel *afc_fitted_argument(FunctionCallInfo fcinfo, int index)
@@ -99,8 +106,16 @@ const AfcModel *afc_fitted_argument(FunctionCallInfo fcinfo, int index)
     return model;
 }
 
+const AfcModel *afc_predictor_argument(FunctionCallInfo fcinfo, int index)
+{
+    const Entry *entry = argument_entry(fcinfo, index);
+    if (!entry->predicts)
+        afc_raise(afc_require_rows(afc_fitted_argument(fcinfo, index)));
+    return entry->model;
+}
+
 const AfcModel *afc_model_of_arguments(FunctionCallInfo fcinfo, const char *kind,
                                        const char *const *others)
 {
-    return decoded(fcinfo, (struct varlena *)afc_arguments_json(fcinfo, kind, others));
+    return decoded(fcinfo, (struct varlena *)afc_arguments_json(fcinfo, kind, others))->model;
 }

@@ -111,6 +111,8 @@ SELECT fails_like(query, pattern, pattern) FROM (VALUES
     ('SELECT fit(series(t, y, x), pca(naive())) FROM plain', '%cannot use regressors%'),
     ($$SELECT predict(jsonb_set(train(y, x, stepwise()), '{state,kept}', '[2,6]'), min(x)) FROM plain$$, '%kept must list places in x%'),
     ($$SELECT predict(jsonb_set(train(y, x, pca()), '{state,loadings}', '[1]'), min(x)) FROM plain$$, '%loadings%'),
+    ($$SELECT predict(jsonb_set(train(y, x, stepwise(f_enter => 1e9)), '{state,fitted}', fit(series(t, y), naive())), min(x))
+       FROM (SELECT t, noise(7 * t) AS y, x FROM plain) AS unrelated$$, '%needs a series%'),
     ('SELECT grey_relation(t, y, ARRAY[t, t - 1]) FROM plain', '%x[2] is 0 at the first time%'),
     ('SELECT grey_relation(t / 2, y, x) FROM plain', '%two rows have the same time%')
 ) AS refused (query, pattern);

@@ -50,11 +50,10 @@ static AfcStatus check(const AfcModel *model)
                         "It is the share of the variance to keep, such as 0.95.");
     if (!state)
         return AFC_OK;
-    int regressors = model->training.regressors, kept = afc_min(kept_components(state), regressors);
+    int regressors = model->training.regressors, kept = kept_components(state);
     AFC_TRY(afc_scaling_check(&state->scaling, regressors));
     AFC_TRY(afc_expect_count("variances", state->variances.count, regressors));
-    AFC_TRY(afc_expect_count("loadings", state->loadings.count, (int64_t)regressors * kept));
-    return afc_check_reduced(model, state->fitted, kept);
+    return afc_expect_count("loadings", state->loadings.count, (int64_t)regressors * kept);
 }
 
 static double total_variance(const State *state)

@@ -12,17 +12,12 @@ double *afc_replace_regressors(const AfcData *data, int count, AfcData *reduced)
     return x;
 }
 
-AfcStatus afc_check_reduced(const AfcModel *model, const AfcModel *fitted, int count)
-{
-    AFC_TRY(afc_expect_count("the nested model's x", fitted->training.regressors, count));
-    return afc_takes_rows(model) ? afc_require_rows(fitted) : AFC_OK;
-}
-
 AfcStatus afc_run_reduced(const AfcModel *model, const AfcModel *fitted, const AfcData *reduced,
                           const char *what, AfcPath *path)
 {
     AFC_TRY(afc_run(fitted, reduced, path));
-    afc_path_title(path, "%s on %d of %d %s", afc_format("%s", path->title), reduced->regressors,
-                   model->training.regressors, what);
+    if (model->training.regressors > 0)
+        afc_path_title(path, "%s on %d of %d %s", afc_format("%s", path->title),
+                       reduced->regressors, model->training.regressors, what);
     return AFC_OK;
 }

@@ -10,9 +10,6 @@
 /* The data with `count` other regressors, all 0, which are returned for the caller to fill. */
 double *afc_replace_regressors(const AfcData *data, int count, AfcData *reduced);
 
-/* For a kind's check: the nested fit takes `count` regressors, and rows if the whole does. */
-AFC_CHECKED AfcStatus afc_check_reduced(const AfcModel *model, const AfcModel *fitted, int count);
-
 /* Runs the nested fit, and titles the path "OLS on 2 of 5 <what>". */
 AFC_CHECKED AfcStatus afc_run_reduced(const AfcModel *model, const AfcModel *fitted,
                                       const AfcData *reduced, const char *what, AfcPath *path);

@@ -54,7 +54,7 @@ static AfcStatus check(const AfcModel *model)
             (k > 0 && state->kept.at[k] <= state->kept.at[k - 1]))
             return afc_fail(AFC_ARGUMENT, "stepwise: kept must list places in x, in order");
     AFC_TRY(afc_expect_count("vif", state->vif.count, state->kept.count));
-    return afc_check_reduced(model, state->fitted, state->kept.count);
+    return afc_expect_count("kept", state->kept.count, state->fitted->training.regressors);
 }
 
 /* How much of y's variance turns on having this regressor, whether it is in or out. */

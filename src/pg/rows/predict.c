@@ -4,8 +4,7 @@
 
 static Datum predict(FunctionCallInfo fcinfo, bool is_array)
 {
-    const AfcModel *model = afc_fitted_argument(fcinfo, 0);
-    afc_raise_if(afc_require_rows(model));
+    const AfcModel *model = afc_predictor_argument(fcinfo, 0);
     AfcInputs x;
     bool complete = afc_read_inputs(fcinfo, 1, is_array, &x);
     if (x.count != model->training.regressors)
