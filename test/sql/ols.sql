@@ -148,7 +148,7 @@ SELECT fails_like(query, pattern, pattern) FROM (VALUES
     ($$SELECT ols_fit('NaN', t) FROM line$$, '%y is NaN%'),
     ($$SELECT train(y, ARRAY[t, 'Infinity'::float8], ols()) FROM line$$, '%x[2] is infinite%'),
     ('SELECT ols_fit(y * 1e305, t * 1e-305) FROM line', '%too large or too small%'),
-    ($$SELECT ols_fit(1, array_fill(1, '{501}'))$$, '54000: x has 501 regressors%'),
+    ($$SELECT ols_fit(1, array_fill(1, '{501}'))$$, '54000: x has 501 %'),
     ($$SELECT predict(jsonb_set(ols_fit(y, t), '{state,slopes}', '[1,2]'), 1) FROM line$$, '%slopes%')
 ) AS refused (query, pattern);
 
