@@ -1,5 +1,5 @@
-CREATE FUNCTION ets(error text DEFAULT NULL, trend text DEFAULT NULL, season text DEFAULT NULL, period integer DEFAULT NULL)
-    RETURNS forecast_model
+CREATE FUNCTION ets(error text DEFAULT NULL, trend text DEFAULT NULL, season text DEFAULT NULL, period integer DEFAULT NULL,
+                    starts integer DEFAULT NULL) RETURNS forecast_model
     AS 'MODULE_PATHNAME', 'afc_construct' LANGUAGE C IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION ets IS 'An exponential smoothing model; whatever is left NULL is chosen by AICc';
 

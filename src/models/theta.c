@@ -118,9 +118,9 @@ static double solve_lane(const AfcThetaSums *sums, int j, bool optimized, State 
 }
 
 /* Each round tries a grid of alphas, then narrows to the neighbours of the best. */
-static double search_alpha(const AfcThetaSeries *series, bool optimized, State *state)
+static void search_alpha(const AfcThetaSeries *series, bool optimized, State *state)
 {
-    double low = LEAST_ALPHA, high = GREATEST_ALPHA, least = INFINITY;
+    double low = LEAST_ALPHA, high = GREATEST_ALPHA;
     for (int zoom = 0; zoom < ZOOMS; zoom++) {
         double alphas[AFC_MAX_LANES];
         for (int j = 0; j < AFC_MAX_LANES; j++)
@@ -128,7 +128,7 @@ static double search_alpha(const AfcThetaSeries *series, bool optimized, State *
         AfcThetaSums sums;
         AFC_DISPATCH(afc_theta_sums)(series, alphas, &sums);
         int best = 0;
-        least = INFINITY;
+        double least = INFINITY;
         for (int j = 0; j < AFC_MAX_LANES; j++) {
             double squares = solve_lane(&sums, j, optimized, state);
             if (squares < least - 1e-12 * sums.ee[j] - 1e-24) {
@@ -141,71 +141,16 @@ static double search_alpha(const AfcThetaSeries *series, bool optimized, State *
         low = alphas[afc_max(best - 1, 0)];
         high = alphas[afc_min(best + 1, AFC_MAX_LANES - 1)];
     }
-    return least;
 }
 
-static const double *without_gaps(const AfcData *data, int period)
-{
-    return afc_count_known(data->y, data->n) < data->n ? afc_interpolate(data->y, data->n, period)
-                                                       : data->y;
-}
-
-static int count_parameters(const AfcThetaOptions *options)
-{
-    return 2 + options->optimized;
-}
-
-static AfcStatus fit(AfcModel *model, const AfcData *data)
-{
-    const AfcThetaOptions *options = model->options;
-    State *state = model->state;
-    int n = data->n, period = afc_main_period(data->step, options->period);
-    int known = model->training.observations;
-    AFC_TRY(afc_require_observations("theta", known, count_parameters(options) + 1));
-    double *y = afc_copy(without_gaps(data, period), (size_t)n), least, greatest;
-    afc_range(y, n, &least, &greatest);
-    double scale = fmax(fmax(-least, greatest), DBL_MIN);
-    for (int t = 0; t < n; t++)
-        y[t] /= scale;
-    choose_season(state, y, n, period);
-    y = adjust(state, y, n, 0);
-
-    /* Measured from the first value, so that the sums keep their digits. */
-    double origin = y[0], *intercept = AFC_NEW(double, n), *slope = AFC_NEW(double, n);
-    double *counts = AFC_NEW(double, n);
-    Line line = {0};
-    for (int t = 0; t < n; t++) {
-        y[t] -= origin;
-        counts[t] = !isnan(data->y[t]);
-        intercept[t] = line.intercept;
-        slope[t] = line.slope;
-        extend_line(&line, y[t]);
-    }
-    for (int t = 0; t < n && !options->dynamic; t++) {
-        intercept[t] = line.intercept;
-        slope[t] = line.slope;
-    }
-    double squares =
-        search_alpha(&(AfcThetaSeries){n, y, intercept, slope, counts}, options->optimized, state);
-
-    state->level = (state->level + (1 - state->weight) * origin) * scale;
-    state->intercept = (line.intercept + origin) * scale;
-    state->slope = line.slope * scale;
-    state->sigma =
-        sqrt(squares / afc_max(known - count_parameters(options) - state->season.count + 1, 1)) *
-        scale;
-    for (int i = 0; i < state->season.count && !state->multiplicative; i++)
-        state->season.at[i] *= scale;
-    return AFC_OK;
-}
-
-static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
+/* Runs over the history, then feeds the model its own forecasts. Returns the adjusted values. */
+static double *predict_adjusted(const AfcModel *model, const AfcData *data)
 {
     const AfcThetaOptions *options = model->options;
     const State *state = model->state;
     int64_t offset = afc_training_offset(model, data);
-    int period = state->season.count, phase = (int)afc_floor_mod(offset, period);
-    const double *y = adjust(state, data->y, data->n, phase);
+    const double *y =
+        adjust(state, data->y, data->n, (int)afc_floor_mod(offset, state->season.count));
     if (afc_count_known(y, data->n) < data->n)
         y = afc_interpolate(y, data->n, 1);
 
@@ -215,26 +160,112 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
                       .slope = state->slope};
     double level =
         offset == 0 ? state->level : y[0] - state->weight * (line.intercept + line.slope);
-    double alpha = state->alpha, decay = 1, growth = 1;
+    double decay = 1, growth = 1, *values = AFC_NEW(double, data->n + data->horizon);
+    afc_check_interrupts();
     for (int t = 0; t < data->n + data->horizon; t++) {
-        double base = level + state->weight * (decay * line.intercept + growth * line.slope);
-        double season = state->season.at[phase], seen = t < data->n ? y[t] : base;
-        path->value[t] = state->multiplicative ? base * season : base + season;
-        if (path->seasonal)
-            path->seasonal[t] = path->value[t] - base;
-        if (t >= data->n)
-            path->spread[t] = state->sigma * sqrt(1 + (t - data->n) * alpha * alpha) *
-                              (state->multiplicative ? fabs(season) : 1);
-        level += alpha * (seen - level);
-        decay = decay > AFC_THETA_FORGOTTEN ? decay * (1 - alpha) : 0;
+        values[t] = level + state->weight * (decay * line.intercept + growth * line.slope);
+        double seen = t < data->n ? y[t] : values[t];
+        level = (1 - state->alpha) * level + state->alpha * seen;
+        decay = decay > AFC_THETA_FORGOTTEN ? decay * (1 - state->alpha) : 0;
         growth += decay;
         if (options->dynamic)
             extend_line(&line, seen);
-        phase = phase + 1 < period ? phase + 1 : 0;
+    }
+    return values;
+}
+
+static int count_parameters(const AfcThetaOptions *options)
+{
+    return 2 + options->optimized;
+}
+
+/* Where seasons grow with the level, so do errors, and they are measured as shares of it. */
+static double error_size(const AfcModel *model, const AfcData *data, const double *adjusted,
+                         double scale)
+{
+    const State *state = model->state;
+    double *errors = predict_adjusted(model, data), known = model->training.observations;
+    for (int t = 0; t < data->n; t++) {
+        double value = errors[t] / scale;
+        double unit = state->multiplicative ? (fabs(value) + fabs(adjusted[t])) / 2 : 1;
+        errors[t] = isnan(data->y[t]) ? NAN : (adjusted[t] - value) / unit;
+    }
+    double freedom = fmax(known - count_parameters(model->options) - state->season.count + 1, 1);
+    return afc_root_mean_square(errors, data->n) * sqrt(known / freedom) *
+           (state->multiplicative ? 1 : scale);
+}
+
+/* Values are measured from the first, so that the sums keep their digits. */
+static void estimate(const AfcModel *model, const AfcData *data, const double *adjusted,
+                     double scale)
+{
+    const AfcThetaOptions *options = model->options;
+    State *state = model->state;
+    int n = data->n;
+    double *y = AFC_NEW(double, n), *counts = AFC_NEW(double, n);
+    double *intercept = AFC_NEW(double, n), *slope = AFC_NEW(double, n);
+    Line line = {0};
+    for (int t = 0; t < n; t++) {
+        y[t] = adjusted[t] - adjusted[0];
+        counts[t] = !isnan(data->y[t]);
+        intercept[t] = line.intercept;
+        slope[t] = line.slope;
+        extend_line(&line, y[t]);
+    }
+    for (int t = 0; t < n && !options->dynamic; t++) {
+        intercept[t] = line.intercept;
+        slope[t] = line.slope;
+    }
+    search_alpha(&(AfcThetaSeries){n, y, intercept, slope, counts}, options->optimized, state);
+    state->level = (state->level + (1 - state->weight) * adjusted[0]) * scale;
+    state->intercept = (line.intercept + adjusted[0]) * scale;
+    state->slope = line.slope * scale;
+}
+
+static AfcStatus fit(AfcModel *model, const AfcData *data)
+{
+    const AfcThetaOptions *options = model->options;
+    State *state = model->state;
+    int n = data->n, period = afc_main_period(data->step, options->period);
+    int known = model->training.observations;
+    AFC_TRY(afc_require_observations("theta", known, count_parameters(options) + 1));
+    double *y = known < n ? afc_interpolate(data->y, n, period) : afc_copy(data->y, (size_t)n);
+    double least, greatest;
+    afc_range(y, n, &least, &greatest);
+    double scale = fmax(fmax(-least, greatest), DBL_MIN);
+    for (int t = 0; t < n; t++)
+        y[t] /= scale;
+    choose_season(state, y, n, period);
+    const double *adjusted = adjust(state, y, n, 0);
+    for (int i = 0; i < state->season.count && !state->multiplicative; i++)
+        state->season.at[i] *= scale;
+    estimate(model, data, adjusted, scale);
+    state->sigma = error_size(model, data, adjusted, scale);
+    return AFC_OK;
+}
+
+static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
+{
+    const State *state = model->state;
+    int period = state->season.count;
+    int phase = (int)afc_floor_mod(afc_training_offset(model, data), period);
+    const double *bases = predict_adjusted(model, data);
+    for (int t = 0; t < data->n + data->horizon; t++, phase = phase + 1 < period ? phase + 1 : 0) {
+        double season = state->season.at[phase], h = t - data->n;
+        path->value[t] = state->multiplicative ? bases[t] * season : bases[t] + season;
+        if (path->seasonal)
+            path->seasonal[t] = path->value[t] - bases[t];
+        if (h < 0)
+            continue;
+        /* Simple smoothing's variance, plus that of a drift estimated from the history. */
+        double growth = 1 + afc_square(state->alpha) * h * (1 + h / model->training.length);
+        double level = fmax(fabs(bases[t]), fabs(bases[data->n]));
+        path->spread[t] =
+            state->sigma * sqrt(growth) * (state->multiplicative ? level * fabs(season) : 1);
     }
     for (int lag = 0; lag < afc_memory_length(data); lag++)
-        path->memory[lag] = lag == 0 ? 1 : alpha;
-    path->freedom = afc_max(model->training.observations - count_parameters(options), 1);
+        path->memory[lag] = lag == 0 ? 1 : state->alpha;
+    path->freedom = afc_max(model->training.observations - count_parameters(model->options), 1);
     path->has_seasonal = true;
     if (period > 1)
         afc_path_title(path, "Theta[%d]", period);

@@ -17,6 +17,7 @@ static const AfcField option_fields[] = {
     AFC_CHOICE(AfcEtsOptions, trend, trends, AFC_OPTIONAL),
     AFC_CHOICE(AfcEtsOptions, season, seasons, AFC_OPTIONAL),
     AFC_INT(AfcEtsOptions, period, 1, AFC_MAX_PERIOD, AFC_OPTIONAL, AFC_IS_LIMIT),
+    AFC_INT(AfcEtsOptions, starts, 1, AFC_ETS_STARTS, AFC_DEFAULT(AFC_ETS_STARTS)),
 };
 
 static const AfcField form_fields[] = {
@@ -58,12 +59,12 @@ static int meaning(int choice, int count)
     return choice == AFC_UNSET ? choice : choice % count;
 }
 
-static AfcStatus fit_form(AfcModel *model, AfcEtsForm asked, const AfcData *data)
+static AfcStatus fit_form(AfcModel *model, AfcEtsForm asked, int starts, const AfcData *data)
 {
     const AfcEtsOptions *options = model->options;
     asked.season = meaning(options->season, AFC_ETS_SEASONS);
-    AFC_TRY(
-        afc_ets_search(asked, afc_main_period(data->step, options->period), data, model->state));
+    AFC_TRY(afc_ets_search(asked, afc_main_period(data->step, options->period), starts, data,
+                           model->state));
     afc_ets_record_last_states(model->state, data);
     return AFC_OK;
 }
@@ -74,12 +75,13 @@ static AfcStatus fit_ets(AfcModel *model, const AfcData *data)
     return fit_form(model,
                     (AfcEtsForm){meaning(options->error, AFC_ETS_ERRORS),
                                  meaning(options->trend, AFC_ETS_TRENDS)},
-                    data);
+                    options->starts, data);
 }
 
 static AfcStatus fit_holt_winters(AfcModel *model, const AfcData *data)
 {
-    return fit_form(model, (AfcEtsForm){AFC_ETS_ADDITIVE_ERROR, AFC_ETS_ADDITIVE_TREND}, data);
+    return fit_form(model, (AfcEtsForm){AFC_ETS_ADDITIVE_ERROR, AFC_ETS_ADDITIVE_TREND},
+                    AFC_ETS_STARTS, data);
 }
 
 static AfcStatus run_holt_winters(const AfcModel *model, const AfcData *data, AfcPath *path)

@@ -2,6 +2,8 @@
 #ifndef AFC_ETS_H
 #define AFC_ETS_H
 
+#define AFC_ETS_STARTS 5
+
 typedef enum AfcEtsError {
     AFC_ETS_ADDITIVE_ERROR,
     AFC_ETS_MULTIPLICATIVE_ERROR,
@@ -30,6 +32,7 @@ typedef struct AfcEtsOptions {
     int trend;  /* AfcEtsTrend */
     int season; /* AfcEtsSeason */
     int period;
+    int starts; /* of the optimiser; 1 is twice as fast as all, and forecasts no worse */
 } AfcEtsOptions;
 
 #endif

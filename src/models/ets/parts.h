@@ -89,7 +89,7 @@ void afc_ets_estimate(const AfcEtsProblem *problem, double to_beat, AfcEtsPoint 
 bool afc_ets_is_stable(AfcGains gains, double phi, int period);
 
 /* Chooses among the forms that `asked` leaves open, and fills all the state but `last`. */
-AFC_CHECKED AfcStatus afc_ets_search(AfcEtsForm asked, int period, const AfcData *data,
+AFC_CHECKED AfcStatus afc_ets_search(AfcEtsForm asked, int period, int tries, const AfcData *data,
                                      AfcEtsState *state);
 
 void afc_ets_record_last_states(AfcEtsState *state, const AfcData *data);

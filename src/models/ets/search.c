@@ -6,7 +6,31 @@
 #include "numeric/summary.h"
 
 #define TIE 1e-3 /* in AICc; the form tried first keeps its place */
-#define START_POINTS 10
+#define EARLY_CYCLES 2
+#define NEAR 10 /* in AICc, plus this much for each observation: */
+#define NEAR_PER_VALUE 0.05
+#define MOST_FORMS (AFC_ETS_ERRORS * AFC_ETS_TRENDS * AFC_ETS_SEASONS)
+
+typedef enum Pattern { WHOLE_PATTERN, EARLY_PATTERN, FLAT_PATTERN, PATTERNS } Pattern;
+
+typedef struct Start {
+    double rate[AFC_ETS_RATES];
+    Pattern pattern;
+    int values; /* that the first level and slope are taken from */
+} Start;
+
+/* The likelihood often has one peak where a rate is nearly 0 and another where it is not. */
+static const Start starts[AFC_ETS_STARTS] = {
+    {{0.4, 0.05, 0.1, 0.95}, WHOLE_PATTERN, 10},        {{0.5, 0.4, 0.6, 0.85}, EARLY_PATTERN, 10},
+    {{0.02, 1e-4, 1e-4, 0.98}, WHOLE_PATTERN, INT_MAX}, {{0.95, 0.8, 0.1, 0.9}, WHOLE_PATTERN, 2},
+    {{0.1, 0.1, 0.3, 0.97}, EARLY_PATTERN, 24},
+};
+
+/* For when a start predicts a value below 0. The last never does. */
+static const Start last_resorts[] = {
+    {{0.3, 1e-4, 0.3, 0.9}, FLAT_PATTERN, 1},
+    {{0.9, 1e-4, 1e-4, 0.9}, FLAT_PATTERN, 1},
+};
 
 typedef struct Candidate {
     AfcEtsProblem problem;
@@ -21,7 +45,7 @@ typedef struct Search {
     double scale;
     bool positive;
     int period, seasons_seen;
-    const double *patterns[AFC_ETS_SEASONS];
+    const double *patterns[AFC_ETS_SEASONS][PATTERNS];
     Candidate best;
 } Search;
 
@@ -67,33 +91,43 @@ static Search begin_search(const AfcData *data, int period)
     return search;
 }
 
-static AfcEtsProblem pose(Search *search, AfcEtsForm form)
+static const double *find_pattern(const Search *search, int season, Pattern pattern)
 {
-    static const double no_season = 0;
+    bool ratios = season == AFC_ETS_MULTIPLICATIVE_SEASON;
+    int n = search->series.n, period = search->period;
+    if (season == AFC_ETS_NO_SEASON || pattern == FLAT_PATTERN)
+        return afc_filled(ratios, season == AFC_ETS_NO_SEASON ? 1 : period);
+    if (pattern == EARLY_PATTERN && n / EARLY_CYCLES > period)
+        n = EARLY_CYCLES * period;
+    return afc_seasonal_pattern(search->whole, n, period, ratios, NULL);
+}
+
+static AfcEtsProblem pose(Search *search, AfcEtsForm form, Pattern pattern)
+{
+    const double **found = &search->patterns[form.season][pattern];
+    *found = *found ? *found : find_pattern(search, form.season, pattern);
     AfcEtsProblem problem = search->series;
     problem.form = form;
     problem.period = form.season == AFC_ETS_NO_SEASON ? 1 : search->period;
-    if (problem.period > 1 && !search->patterns[form.season])
-        search->patterns[form.season] =
-            afc_seasonal_pattern(search->whole, problem.n, problem.period,
-                                 form.season == AFC_ETS_MULTIPLICATIVE_SEASON, NULL);
-    problem.pattern = problem.period > 1 ? search->patterns[form.season] : &no_season;
+    problem.pattern = *found;
     return problem;
 }
 
 /* The first states come from a line through the first values, less their seasons. */
-static AfcEtsPoint start_at(const Search *search, const AfcEtsProblem *problem, const double *rate,
-                            int count)
+static AfcEtsPoint start_at(const Search *search, const AfcEtsProblem *problem, const Start *start)
 {
     AfcEtsForm form = problem->form;
-    count = afc_min(count, problem->n);
+    const double *rate = start->rate;
+    int count = afc_min(start->values, problem->n);
     double mean = 0, slope = 0, middle = (count - 1) / 2.0;
-    for (int t = 0; t < count; t++) {
-        double season = problem->pattern[t % problem->period], y = search->whole[t];
+    for (int t = 0, phase = 0; t < count;
+         t++, phase = phase + 1 < problem->period ? phase + 1 : 0) {
+        double season = problem->pattern[phase], y = search->whole[t];
         double adjusted = form.season == AFC_ETS_MULTIPLICATIVE_SEASON ? y / season : y - season;
-        mean += adjusted / count;
+        mean += adjusted;
         slope += (t - middle) * adjusted;
     }
+    mean /= count;
     bool has_trend = form.trend != AFC_ETS_NO_TREND;
     slope = has_trend && count > 1 ? slope * 12 / count / ((double)count * count - 1) : 0;
     AfcEtsPoint point = {.rate = {rate[AFC_ALPHA], has_trend ? rate[AFC_BETA_SHARE] : 0,
@@ -108,27 +142,43 @@ static AfcEtsPoint start_at(const Search *search, const AfcEtsProblem *problem, 
     return point;
 }
 
-static void try_form(Search *search, AfcEtsForm form)
+static bool is_better(const Candidate *trial, const Candidate *best)
 {
-    static const double starts[][AFC_ETS_RATES] = {{0.4, 0.05, 0.1, 0.95}};
-    static const double cautious[AFC_ETS_RATES] = {0.9, 1e-4, 1e-4, 0.9};
-    Candidate trial = {.problem = pose(search, form), .parameters = count_parameters(search, form)};
+    double margin = trial->parameters < best->parameters ? -TIE : TIE;
+    return isfinite(trial->point.deviance) &&
+           (isnan(best->score) || trial->score < best->score - margin ||
+            (trial->score == best->score && margin < 0));
+}
+
+/* Returns the AICc reached, which is NaN if the start gives no likelihood. */
+static double try_start(Search *search, AfcEtsForm form, const Start *start)
+{
+    Candidate trial = {.problem = pose(search, form, start->pattern),
+                       .parameters = count_parameters(search, form)};
     double penalty = afc_criterion(AFC_AICC, 0, trial.parameters, search->series.known);
-    double to_beat = search->best.score - penalty;
-    trial.point.deviance = INFINITY;
-    for (int i = 0; i < AFC_COUNT(starts); i++) {
-        AfcEtsPoint point = start_at(search, &trial.problem, starts[i], START_POINTS);
-        afc_ets_estimate(&trial.problem, to_beat, &point);
-        if (point.deviance < trial.point.deviance - TIE)
-            trial.point = point;
-    }
-    if (!isfinite(trial.point.deviance)) {
-        trial.point = start_at(search, &trial.problem, cautious, 1);
-        afc_ets_estimate(&trial.problem, to_beat, &trial.point);
-    }
+    trial.point = start_at(search, &trial.problem, start);
+    afc_ets_estimate(&trial.problem, search->best.score - penalty, &trial.point);
     trial.score = trial.point.deviance + penalty;
-    if (isfinite(trial.point.deviance) && !(trial.score >= search->best.score - TIE))
+    if (is_better(&trial, &search->best))
         search->best = trial;
+    return isfinite(trial.point.deviance) ? trial.score : NAN;
+}
+
+/* Every form gets the first start, and those that come near the best get the others too. */
+static void try_forms(Search *search, const AfcEtsForm *forms, int count, int tries)
+{
+    double scores[MOST_FORMS];
+    for (int k = 0; k < count; k++)
+        scores[k] = try_start(search, forms[k], &starts[0]);
+    for (int k = 0; k < count; k++) {
+        if (scores[k] > search->best.score + NEAR + NEAR_PER_VALUE * search->series.known)
+            continue;
+        bool failed = isnan(scores[k]);
+        for (int i = 1; i < tries; i++)
+            failed |= isnan(try_start(search, forms[k], &starts[i]));
+        for (int i = 0; failed && i < AFC_COUNT(last_resorts); i++)
+            try_start(search, forms[k], &last_resorts[i]);
+    }
 }
 
 /* Moves the mean of the seasons into the level, which changes no forecast, and restores y's units.
@@ -202,7 +252,8 @@ static bool is_open(const Search *search, AfcEtsForm asked, AfcEtsForm form)
            (search->positive || !needs_positive(form)) && is_long_enough(search, form);
 }
 
-AfcStatus afc_ets_search(AfcEtsForm asked, int period, const AfcData *data, AfcEtsState *state)
+AfcStatus afc_ets_search(AfcEtsForm asked, int period, int tries, const AfcData *data,
+                         AfcEtsState *state)
 {
     Search search = begin_search(data, period);
     AfcEtsForm form = {afc_max(asked.error, 0), afc_max(asked.trend, 0), afc_max(asked.season, 0)};
@@ -212,11 +263,17 @@ AfcStatus afc_ets_search(AfcEtsForm asked, int period, const AfcData *data, AfcE
         search.series.known <= count_parameters(&search, form) + 1 || data->n <= period;
     state->unused_period = asked.season == AFC_UNSET && period > 1 && too_short ? period : 0;
 
-    for (form.season = 0; form.season < AFC_ETS_SEASONS; form.season++)
+    /* Seasonal forms go first: where they win, the others are given up early. */
+    AfcEtsForm forms[MOST_FORMS];
+    int count = 0;
+    for (int turn = 1; turn <= AFC_ETS_SEASONS; turn++) {
+        form.season = turn % AFC_ETS_SEASONS;
         for (form.trend = 0; form.trend < AFC_ETS_TRENDS; form.trend++)
             for (form.error = 0; form.error < AFC_ETS_ERRORS; form.error++)
                 if (is_open(&search, asked, form))
-                    try_form(&search, form);
+                    forms[count++] = form;
+    }
+    try_forms(&search, forms, count, tries);
     if (isnan(search.best.score))
         return afc_hint(
             afc_fail(AFC_NUMERICAL,

@@ -16,6 +16,11 @@ typedef struct Running {
     double squares, scale, least;
 } Running;
 
+INLINE void add_to(double *sum, AfcVector term)
+{
+    afc_store(sum, afc_load(sum) + term);
+}
+
 /* Advances the states and, by the chain rule, their tangents. Returns the weighted error. */
 INLINE double advance(Running *run, AfcSmoothingPass *pass, AfcSmoothingSums *sums, Step step,
                       int phase, int width, double *row)
@@ -32,7 +37,7 @@ INLINE double advance(Running *run, AfcSmoothingPass *pass, AfcSmoothingSums *su
     bool relative = smoother->relative_error && known;
     double inverse = relative ? 1 / next.value : 1;
     double error = (y - next.value) * inverse * step.weight;
-    double row_scale = relative ? y * inverse * inverse * step.weight : step.weight;
+    double steepness = relative ? y * inverse * inverse * step.weight : step.weight;
     run->squares += error * error;
     if (relative) {
         run->scale *= next.value;
@@ -66,17 +71,17 @@ INLINE double advance(Running *run, AfcSmoothingPass *pass, AfcSmoothingSums *su
         afc_store(season_tangent + j, d_season +
                                           surprise.season * afc_load(step.tangents->gamma + j) -
                                           step.gains.gamma * season_loss);
-        afc_store(row + j, row_scale * d_value);
+        afc_store(row + j, steepness * d_value);
+        add_to(sums->descent + j, error * steepness * d_value);
         if (relative)
-            afc_store(sums->log_scale_tangent + j,
-                      afc_load(sums->log_scale_tangent + j) + inverse * d_value);
+            add_to(sums->log_scale_tangent + j, inverse * d_value);
     }
     return error;
 }
 
 /* The share of the error that counts depends on alpha, and so then do the gains and the weight. */
-INLINE double advance_after_gap(Running *run, AfcSmoothingPass *pass, AfcSmoothingSums *sums,
-                                double y, int gap, int phase, int width, double *row)
+INLINE void advance_after_gap(Running *run, AfcSmoothingPass *pass, AfcSmoothingSums *sums,
+                              double y, int gap, int phase, int width, double *row)
 {
     AfcGains gains = run->smoother.gains;
     double share = afc_share_after_gap(gains.alpha, gap), weight = sqrt(share);
@@ -95,11 +100,10 @@ INLINE double advance_after_gap(Running *run, AfcSmoothingPass *pass, AfcSmoothi
     run->scale /= weight;
     for (int j = 0; j < width; j += AFC_LANES) {
         AfcVector d_log_spread = log_spread_slope * afc_load(pass->gains.alpha + j);
-        afc_store(row + j, afc_load(row + j) + error * d_log_spread);
-        afc_store(sums->log_scale_tangent + j,
-                  afc_load(sums->log_scale_tangent + j) + d_log_spread);
+        add_to(row + j, error * d_log_spread);
+        add_to(sums->descent + j, error * error * d_log_spread);
+        add_to(sums->log_scale_tangent + j, d_log_spread);
     }
-    return error;
 }
 
 /* Adds the products of `count` columns from `first` with the vector of columns at `left`. */
@@ -116,8 +120,7 @@ INLINE void add_block(const AfcTangent *rows, int n, int first, int count, int l
         afc_store(gram[first + i] + left, total[i]);
 }
 
-static void add_rows(const AfcTangent *rows, const double *errors, int n, int width,
-                     AfcSmoothingSums *sums)
+static void add_rows(const AfcTangent *rows, int n, int width, AfcSmoothingSums *sums)
 {
     for (int left = 0; left < width; left += AFC_LANES) {
         int end = afc_min(width, left + AFC_LANES), first = 0;
@@ -125,10 +128,6 @@ static void add_rows(const AfcTangent *rows, const double *errors, int n, int wi
             add_block(rows, n, first, 8, left, sums->gram);
         for (; first < end; first += AFC_LANES == 2 ? 2 : 4)
             add_block(rows, n, first, AFC_LANES == 2 ? 2 : 4, left, sums->gram);
-        AfcVector descent = afc_load(sums->descent + left);
-        for (int t = 0; t < n; t++)
-            descent += errors[t] * afc_load(rows[t] + left);
-        afc_store(sums->descent + left, descent);
     }
 }
 
@@ -143,7 +142,7 @@ INLINE void run_pass(AfcSmoothingPass *pass, const double *y, int n, AfcSmoothin
     run.smoother.ratio_season = ratio_season;
     int width = pass->parameters, phase = 0, gap = 0;
     _Alignas(64) AfcTangent rows[CHUNK];
-    double errors[CHUNK];
+
     for (int top = 0; top < n; top += CHUNK) {
         int held = 0;
         for (int t = top; t < afc_min(n, top + CHUNK); t++) {
@@ -151,14 +150,12 @@ INLINE void run_pass(AfcSmoothingPass *pass, const double *y, int n, AfcSmoothin
                 advance(&run, pass, sums, (Step){.tangents = &still}, phase, width, rows[held]);
                 gap++;
             } else if (__builtin_expect(gap > 0, 0)) {
-                errors[held] =
-                    advance_after_gap(&run, pass, sums, y[t], gap, phase, width, rows[held]);
-                held++;
+
+                advance_after_gap(&run, pass, sums, y[t], gap, phase, width, rows[held++]);
                 gap = 0;
             } else {
                 Step step = {y[t], 1, run.smoother.gains, &pass->gains};
-                errors[held] = advance(&run, pass, sums, step, phase, width, rows[held]);
-                held++;
+                advance(&run, pass, sums, step, phase, width, rows[held++]);
             }
             phase = phase + 1 < run.smoother.period ? phase + 1 : 0;
             if (__builtin_expect(run.scale < 1e-150 || run.scale > 1e150, 0)) {
@@ -166,7 +163,7 @@ INLINE void run_pass(AfcSmoothingPass *pass, const double *y, int n, AfcSmoothin
                 run.scale = 1;
             }
         }
-        add_rows(rows, errors, held, width, sums);
+        add_rows(rows, held, width, sums);
         if (top % (CHUNK * CHUNK) == 0)
             afc_check_interrupts();
     }
