@@ -1,7 +1,7 @@
 -- Verbs are parts 50 and up. A COST of 10,000 makes parallel plans attractive without setting off JIT.
 
 -- for each series type
-CREATE FUNCTION forecast(s @ts@_series, horizon integer, model forecast_model DEFAULT NULL,
+CREATE FUNCTION forecast(s @ts@_series, horizon integer, model forecast_model DEFAULT auto(),
                          level float8 DEFAULT 0.95, bounds float8[] DEFAULT NULL, on_error text DEFAULT 'raise')
     RETURNS SETOF @ts@_forecast
     AS 'MODULE_PATHNAME', 'afc_forecast_rows' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000 ROWS 12;
@@ -12,20 +12,20 @@ CREATE TYPE @ts@_quantile AS (ts @ts@, step integer, probability float8, value f
 COMMENT ON TYPE @ts@_quantile IS 'A row of forecast_quantiles()';
 
 CREATE FUNCTION forecast_quantiles(s @ts@_series, horizon integer, probabilities float8[] DEFAULT '{0.1,0.5,0.9}',
-                                   model forecast_model DEFAULT NULL, bounds float8[] DEFAULT NULL,
+                                   model forecast_model DEFAULT auto(), bounds float8[] DEFAULT NULL,
                                    on_error text DEFAULT 'raise')
     RETURNS SETOF @ts@_quantile
     AS 'MODULE_PATHNAME', 'afc_forecast_quantiles' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000 ROWS 36;
 COMMENT ON FUNCTION forecast_quantiles(@ts@_series, integer, float8[], forecast_model, float8[], text) IS
     'Quantiles of the next steps of a series, from one fit';
 
-CREATE FUNCTION fit(s @ts@_series, model forecast_model DEFAULT NULL, on_error text DEFAULT 'raise')
+CREATE FUNCTION fit(s @ts@_series, model forecast_model DEFAULT auto(), on_error text DEFAULT 'raise')
     RETURNS forecast_model
     AS 'MODULE_PATHNAME', 'afc_fit_series' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000;
 COMMENT ON FUNCTION fit(@ts@_series, forecast_model, text) IS
     'A model fitted to a series, to store, describe or apply later';
 
-CREATE FUNCTION residuals(s @ts@_series, model forecast_model DEFAULT NULL, on_error text DEFAULT 'raise')
+CREATE FUNCTION residuals(s @ts@_series, model forecast_model DEFAULT auto(), on_error text DEFAULT 'raise')
     RETURNS @ts@_series
     AS 'MODULE_PATHNAME', 'afc_residuals' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000;
 COMMENT ON FUNCTION residuals(@ts@_series, forecast_model, text) IS 'The series of a model''s one-step errors';
@@ -35,14 +35,14 @@ CREATE TYPE @ts@_components AS (
     residual float8, note text);
 COMMENT ON TYPE @ts@_components IS 'A row of components()';
 
-CREATE FUNCTION components(s @ts@_series, model forecast_model DEFAULT NULL, horizon integer DEFAULT 0,
+CREATE FUNCTION components(s @ts@_series, model forecast_model DEFAULT auto(), horizon integer DEFAULT 0,
                            on_error text DEFAULT 'raise')
     RETURNS SETOF @ts@_components
     AS 'MODULE_PATHNAME', 'afc_components' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000 ROWS 100;
 COMMENT ON FUNCTION components(@ts@_series, forecast_model, integer, text) IS
     'Each step''s fit or forecast as the sum of trend, season, holidays and regressors';
 
-CREATE FUNCTION extend_regressors(s @ts@_series, horizon integer, model forecast_model DEFAULT NULL)
+CREATE FUNCTION extend_regressors(s @ts@_series, horizon integer, model forecast_model DEFAULT auto())
     RETURNS @ts@_series
     AS 'MODULE_PATHNAME', 'afc_extend_regressors' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000;
 COMMENT ON FUNCTION extend_regressors(@ts@_series, integer, forecast_model) IS

@@ -2,7 +2,7 @@
 CREATE TYPE @ts@_total AS (ts @ts@, actual_to_date float8, forecast float8, lower float8, upper float8, note text);
 COMMENT ON TYPE @ts@_total IS 'A row of forecast_total()';
 
-CREATE FUNCTION forecast_total(s @ts@_series, horizon integer, model forecast_model DEFAULT NULL,
+CREATE FUNCTION forecast_total(s @ts@_series, horizon integer, model forecast_model DEFAULT auto(),
                                per text DEFAULT 'year', level float8 DEFAULT 0.95, bounds float8[] DEFAULT NULL,
                                on_error text DEFAULT 'raise')
     RETURNS SETOF @ts@_total
@@ -15,7 +15,7 @@ CREATE TYPE @ts@_backtest AS (
     model text, note text);
 COMMENT ON TYPE @ts@_backtest IS 'A row of backtest()';
 
-CREATE FUNCTION backtest(s @ts@_series, horizon integer, model forecast_model DEFAULT NULL,
+CREATE FUNCTION backtest(s @ts@_series, horizon integer, model forecast_model DEFAULT auto(),
                          origins integer DEFAULT 5, stride integer DEFAULT NULL, level float8 DEFAULT 0.95,
                          bounds float8[] DEFAULT NULL, on_error text DEFAULT 'raise')
     RETURNS SETOF @ts@_backtest
@@ -28,7 +28,7 @@ CREATE TYPE @ts@_impact AS (
     cumulative_difference float8, cumulative_lower float8, cumulative_upper float8, note text);
 COMMENT ON TYPE @ts@_impact IS 'A row of impact()';
 
-CREATE FUNCTION impact(s @ts@_series, since @ts@, model forecast_model DEFAULT NULL, level float8 DEFAULT 0.95,
+CREATE FUNCTION impact(s @ts@_series, since @ts@, model forecast_model DEFAULT auto(), level float8 DEFAULT 0.95,
                        bounds float8[] DEFAULT NULL, on_error text DEFAULT 'raise')
     RETURNS SETOF @ts@_impact
     AS 'MODULE_PATHNAME', 'afc_impact' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000 ROWS 24;

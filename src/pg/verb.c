@@ -48,6 +48,7 @@ AfcVerb afc_verb_arguments(FunctionCallInfo fcinfo)
     if (has_argument(fcinfo, "on_error"))
         verb.notes_errors = afc_choice_argument(fcinfo, "on_error", policies) == 1;
     int model = afc_argument_index(fcinfo, "model");
+    verb.model_is_null = model >= 0 && PG_ARGISNULL(model);
     if (model >= 0)
         verb.model = PG_ARGISNULL(model) ? afc_default_model() : afc_model_argument(fcinfo, model);
     return verb;
@@ -120,6 +121,8 @@ AfcStatus afc_verb_forecast(AfcVerb *verb, int history, int horizon, AfcWant wan
     bool is_past = history < verb->series.history;
     AFC_TRY(
         (is_past ? afc_replay : afc_forecast)(verb->model, &data, verb->bounds, want, forecast));
+    if (verb->model_is_null)
+        afc_path_note(forecast->path, "the model is NULL, so the default was used");
     if (verb->series.note[0])
         afc_path_note(forecast->path, "%s", verb->series.note);
     return AFC_OK;

@@ -13,6 +13,7 @@ typedef struct AfcVerb {
     AfcSeries series;
     int horizon;
     const AfcModel *model;
+    bool model_is_null; /* as from an outer join: the default stands in, with a note */
     double level;
     AfcBounds bounds;
     bool notes_errors;
