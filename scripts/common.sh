@@ -33,3 +33,14 @@ as_server() {
 pg_major() {
     "$pg_config" --version | sed 's/^PostgreSQL \([0-9]*\).*/\1/'
 }
+
+# Usage: install_extension DESTDIR. Each kind of build has a folder, which links to the sources.
+install_extension() {
+    local build name
+    build=$top/build/pg$(pg_major)${SANITIZE:+-sanitized}
+    mkdir -p "$build"
+    for name in Makefile core.mk aviafc.control scripts sql src; do
+        [ -L "$build/$name" ] || ln -s "../../$name" "$build/$name"
+    done
+    flock "$build" make -s -j"$(nproc)" -C "$build" PG_CONFIG="$pg_config" DESTDIR="$1" install >&2
+}

@@ -1,0 +1,68 @@
+"""Each way to ship the extension, installed outside the checkout, runs the README's query."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+from clusters import PG_CONFIG, TOP, Site, code_blocks, run
+
+needs_git = pytest.mark.skipif(not (TOP / ".git").exists(), reason="not a git checkout")
+
+
+def version() -> str:
+    return re.findall("default_version = '(.*)'", (TOP / "aviafc.control").read_text())[0]
+
+
+def build_and_install(source: Path, site: Site) -> None:
+    """Unoptimised, to save time: the other suites test the optimised code."""
+    make = ("make", "-s", f"-j{os.cpu_count()}", f"PG_CONFIG={PG_CONFIG}", "OPTIMIZE=-O0 -g0")
+    run(*make, cwd=source)
+    run(*make, "install", f"DESTDIR={site.folder}", cwd=source)
+
+
+def check_readme_query(site: Site, bindir: Path) -> None:
+    cluster = site.cluster("server", bindir)
+    cluster.load_examples()
+    query = next(block for block in code_blocks("README.md", "sql") if "forecast(" in block)
+    rows = cluster.psql("-c", query.replace("CREATE EXTENSION aviafc;", "")).splitlines()
+    assert len(rows) >= 12
+
+
+def test_meta_has_what_pgxn_requires() -> None:
+    meta = json.loads((TOP / "META.json").read_text())
+    assert {"name", "abstract", "maintainer", "license", "meta-spec"} <= set(meta)
+    provided = meta["provides"]["aviafc"]
+    assert meta["version"] == provided["version"] == version()
+    assert (TOP / provided["file"]).exists() and (TOP / provided["docfile"]).exists()
+
+
+@needs_git
+def test_archive(site: Site) -> None:
+    bindir = site.stage("--bare")
+    run("make", "-s", "dist")
+    run("unzip", "-q", f"build/aviafc-{version()}.zip", "-d", site.folder)
+    build_and_install(site.folder / f"aviafc-{version()}", site)
+    check_readme_query(site, bindir)
+
+
+@needs_git
+def test_git_url(site: Site) -> None:
+    bindir = site.stage("--bare")
+    run("git", "clone", "-q", TOP.as_uri(), site.folder / "clone")
+    build_and_install(site.folder / "clone", site)
+    check_readme_query(site, bindir)
+
+
+@pytest.mark.skipif(
+    not run(PG_CONFIG, "--bindir").startswith("/usr/lib/postgresql/"),
+    reason="this PostgreSQL is not from a Debian package",
+)
+def test_debian_package(site: Site) -> None:
+    bindir = site.stage("--bare")
+    package = run("scripts/build-deb")
+    assert "liblapacke" in run("dpkg-deb", "--field", package, "Depends")
+    run("apt-get", "--simulate", "install", package)
+    run("dpkg-deb", "--extract", package, site.folder)
+    check_readme_query(site, bindir)
