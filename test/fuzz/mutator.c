@@ -9,10 +9,10 @@ size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed);
 
 static const char *const edges[] = {
-    "0",      "1",       "-1",         "2",           "3",          "7",      "12",
-    "24",     "365",     "500",        "2000",        "100000",     "0.5",    "2000000",
-    "1e308",  "-1e308",  "1e-308",     "1e154",       "1e18",       "-1e18",  "null",
-    "NaN",    "[]",      "2147483647", "-2147483647", "1073741824", "1e-9",   "9007199254740992"};
+    "0",     "1",      "-1",         "2",           "3",          "7",     "12",
+    "24",    "365",    "500",        "2000",        "100000",     "0.5",   "2000000",
+    "1e308", "-1e308", "1e-308",     "1e154",       "1e18",       "-1e18", "null",
+    "NaN",   "[]",     "2147483647", "-2147483647", "1073741824", "1e-9",  "9007199254740992"};
 
 static bool is_numeric(uint8_t byte)
 {

@@ -20,7 +20,7 @@ GROUP BY with_x, daily;
 INSERT INTO seeds
 SELECT 'models', convert_to(model::text, 'UTF8') FROM (
     SELECT model FROM models
-    UNION SELECT fit(s, model, 'note') FROM models, samples WHERE takes_x OR NOT with_x
+    UNION SELECT fit(s, model, 'note') FROM models, samples WHERE CASE WHEN with_x THEN takes_x ELSE NOT needs_x END
     UNION SELECT train(base(t), ARRAY[t, noise(t)], model) FROM models, generate_series(1, 30) AS t WHERE takes_rows GROUP BY name
 ) AS made WHERE model IS NOT NULL;
 

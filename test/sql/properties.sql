@@ -29,11 +29,8 @@ $$;
 
 CREATE TABLE trials AS
 SELECT name || ' on ' || shape AS trial, name, shape, model AS m, built(shape) AS s
-FROM models, (SELECT DISTINCT shape FROM rows) AS shapes WHERE takes_x OR shape <> 'regressors';
-
--- A system may need regressors, and says so. No other model may refuse these series.
-DELETE FROM trials WHERE shape <> 'regressors' AND name IN (SELECT name FROM models WHERE takes_x)
-    AND error_of(format('SELECT fit(%L::date_series, %L)', s, m)) ~ '^22.*needs.* regressor';
+FROM models, (SELECT DISTINCT shape FROM rows) AS shapes
+WHERE CASE shape WHEN 'regressors' THEN takes_x ELSE NOT needs_x END;
 CREATE TABLE results AS SELECT trial, f.* FROM trials, forecast(s, 12, m) AS f;
 
 -- Passes if no row of the query, which may use the tables above, is an offender.

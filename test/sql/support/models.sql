@@ -1,6 +1,9 @@
 -- Every model constructor in the catalog at its defaults, so that a new model is covered without
 -- new tests. A required argument gets a plain value of its type.
-CREATE TABLE models (name text PRIMARY KEY, model forecast_model, takes_x boolean, takes_rows boolean);
+CREATE TABLE models (name text PRIMARY KEY, model forecast_model, takes_x boolean, takes_rows boolean, needs_x boolean);
+
+CREATE FUNCTION refuses(call text, model forecast_model, pattern text) RETURNS boolean
+    RETURN coalesce(error_of(format('SELECT ' || call || ' FROM generate_series(1, 20) AS t', model)), '') ~ pattern;
 
 DO $$
 DECLARE
@@ -21,9 +24,8 @@ BEGIN
         EXECUTE format('SELECT %I(%s)', constructor.proname, constructor.arguments) INTO made;
         INSERT INTO models VALUES (
             constructor.proname, made,
-            coalesce(error_of(format('SELECT fit(series(month_of(t), base(t), noise(t)), %L) FROM generate_series(1, 72) AS t', made)), '')
-                NOT LIKE '%cannot use regressors%',
-            coalesce(error_of(format('SELECT train(base(t), ARRAY[t, noise(t)], %L) FROM generate_series(1, 72) AS t', made)), '')
-                NOT LIKE '%needs a series%');
+            NOT refuses('fit(series(month_of(t), base(t), noise(t)), %L)', made, 'cannot use regressors'),
+            NOT refuses('train(base(t), ARRAY[t, noise(t)], %L)', made, 'needs a series'),
+            refuses('fit(series(month_of(t), base(t)), %L)', made, 'needs.* regressor'));
     END LOOP;
 END $$;
