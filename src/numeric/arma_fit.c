@@ -149,7 +149,7 @@ static void load_lanes(Climber *c, const double *x)
     }
 }
 
-static void subtract_columns(const AfcArmaSample *sample, const double *weights, double *series)
+void afc_arma_subtract_columns(const AfcArmaSample *sample, const double *weights, double *series)
 {
     const double *row = sample->rows;
     for (int t = 0; t < sample->n; t++, row += sample->columns) {
@@ -167,7 +167,7 @@ static void evaluate(Climber *c, Point *point)
     const AfcArmaFilter *filter = &c->filter;
     load_lanes(c, point->x);
     if (c->series)
-        subtract_columns(c->sample, point->x + c->coefficients, c->series);
+        afc_arma_subtract_columns(c->sample, point->x + c->coefficients, c->series);
     AFC_DISPATCH(afc_arma_filter)(filter);
 
     double n = filter->scored[0];

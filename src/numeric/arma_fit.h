@@ -21,6 +21,9 @@ typedef struct AfcArmaFit {
     int scored; /* observations in the likelihood */
 } AfcArmaFit;
 
+/* Writes the sample's series less its weighted columns. */
+void afc_arma_subtract_columns(const AfcArmaSample *sample, const double *weights, double *series);
+
 /* All parameters 0, and not yet scored. */
 AfcArmaFit afc_arma_fit_new(AfcOrder order, int columns);
 

@@ -85,6 +85,18 @@ static void forecast_variances(const AfcArmaProcess *process, const AfcArmaEnd *
     }
 }
 
+/* Returns the width of the filter's rows. */
+static size_t prepare_filter(const AfcArmaProcess *process, AfcArmaFilter *filter)
+{
+    filter->order = process->order;
+    filter->variants = 1;
+    afc_arma_filter_prepare(filter);
+    size_t width = (size_t)filter->width;
+    for (size_t i = 0; i < (size_t)afc_order_coefficients(filter->order) * width; i++)
+        filter->coefficients[i] = process->coefficients[i / width];
+    return width;
+}
+
 bool afc_arma_predict(const AfcArmaProcess *process, const double *y, const bool *missing, int n,
                       int horizon, double *values, double *variances)
 {
@@ -97,17 +109,10 @@ bool afc_arma_predict(const AfcArmaProcess *process, const double *y, const bool
         changes[t] -= process->mean;
 
     AfcArmaEnd end;
-    AfcArmaFilter filter = {.order = order,
-                            .n = n - lost,
-                            .missing = missing,
-                            .variants = 1,
-                            .series = changes + lost,
-                            .end = &end};
-    afc_arma_filter_prepare(&filter);
-    size_t width = (size_t)filter.width;
+    AfcArmaFilter filter = {
+        .n = n - lost, .missing = missing, .series = changes + lost, .end = &end};
+    size_t width = prepare_filter(process, &filter);
     filter.variances = AFC_NEW(double, (size_t)filter.n *width);
-    for (size_t i = 0; i < (size_t)afc_order_coefficients(order) * width; i++)
-        filter.coefficients[i] = process->coefficients[i / width];
     AFC_DISPATCH(afc_arma_filter)(&filter);
     if (!isfinite(filter.log_determinant[0]))
         return false;
@@ -127,11 +132,30 @@ bool afc_arma_predict(const AfcArmaProcess *process, const double *y, const bool
     return true;
 }
 
+/* Turns shocks into the series. */
+static void respond(const AfcArmaProcess *process, double *values, int count)
+{
+    multiply(factor_of(process, false, true), values, count);
+    multiply(factor_of(process, true, true), values, count);
+    integrate(process, values, count);
+}
+
+void afc_arma_bridge_gaps(const AfcArmaProcess *process, const bool *missing, double *changes,
+                          int n)
+{
+    AfcArmaFilter filter = {.n = n, .missing = missing, .series = changes};
+    size_t width = prepare_filter(process, &filter);
+    AFC_DISPATCH(afc_arma_filter)(&filter);
+    for (size_t t = 0; t < (size_t)n; t++)
+        changes[t] = filter.innovations[t * width];
+    AfcArmaProcess stationary = *process;
+    stationary.order.d = stationary.order.D = 0;
+    respond(&stationary, changes, n);
+}
+
 void afc_arma_psi_weights(const AfcArmaProcess *process, double *weights, int count)
 {
     for (int j = 0; j < count; j++)
         weights[j] = j == 0;
-    multiply(factor_of(process, false, true), weights, count);
-    multiply(factor_of(process, true, true), weights, count);
-    integrate(process, weights, count);
+    respond(process, weights, count);
 }

@@ -19,6 +19,13 @@ AFC_CHECKED bool afc_arma_predict(const AfcArmaProcess *process, const double *y
                                   const bool *missing, int n, int horizon, double *values,
                                   double *variances);
 
+/*
+ * Replaces n differenced values with those of a series that has the same innovations and no gap:
+ * its innovation at a gap is 0.
+ */
+void afc_arma_bridge_gaps(const AfcArmaProcess *process, const bool *missing, double *changes,
+                          int n);
+
 /* The response of the series to one shock. */
 void afc_arma_psi_weights(const AfcArmaProcess *process, double *weights, int count);
 

@@ -3,8 +3,9 @@
 #include "models/sarima/state.h"
 #include "numeric/summary.h"
 
-/* Multiplications in one pass of the filter: a few seconds. */
-#define MOST_WORK 2e10
+/* Multiplications in one pass of the filter: about a second. */
+#define MOST_WORK 1e10
+#define MOST_COLUMNS 2000
 
 AfcStatus afc_sarima_columns(const AfcModel *model, const AfcData *data, AfcSarimaColumns *columns)
 {
@@ -73,7 +74,7 @@ AfcStatus afc_sarima_check_work(AfcOrder order, const AfcData *data, int columns
     int gaps = data->n - afc_count_known(data->y, data->n), size = afc_order_state_size(order);
     double lanes = fmax(AFC_MAX_LANES, 1 + afc_order_coefficients(order) + columns);
     double work = data->n * lanes * (size * (1.0 + afc_min(gaps, size / 2)) + lanes / 2);
-    if (work <= MOST_WORK && (double)data->n * columns <= AFC_MAX_CELLS)
+    if (work <= MOST_WORK && columns <= MOST_COLUMNS && (double)data->n * columns <= AFC_MAX_CELLS)
         return AFC_OK;
     return afc_hint(afc_fail(AFC_DATA_LIMIT,
                              "sarima with a state of %d values and %d regression terms is past its "

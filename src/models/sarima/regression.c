@@ -2,9 +2,9 @@
 
 #include "numeric/dense.h"
 
-/* What is left under this share of a variable's largest value is rounding error. */
-#define NEGLIGIBLE 1e-12
-#define NEGLIGIBLE_AFTER_GAPS 1e-9
+#define ROUNDING 1e-13 /* of a variable's largest value */
+#define GAP_LEAK 1e-8  /* of a filled value's error, since the filter's diffuse start is finite */
+#define TRIFLE 0.1
 
 /* Writes the differences of the values over their largest, and returns that. Gaps are filled. */
 static double normalise(const AfcSarimaHistory *history, const double *values, AfcOrder order,
@@ -68,17 +68,45 @@ static double *whiten(const AfcSarimaHistory *history, AfcOrder order, const dou
     return white;
 }
 
-static AfcStatus least_squares(double *table, int n, int terms, double negligible,
-                               AfcQrSolution *solution)
+static double root_mean_square(const double *values, int n)
+{
+    return sqrt(afc_dot(values, values, n) / n);
+}
+
+/* The size under which what is left of a column of the table counts as nothing. */
+static double negligible(const AfcSarimaHistory *history, const double *differences, int n)
+{
+    return ROUNDING + (history->missing ? GAP_LEAK * root_mean_square(differences, n) : 0);
+}
+
+/*
+ * A holiday on a fixed date belongs to the season. Its share of a month differs from year to year
+ * by a trifle, from which no effect can be told.
+ */
+static void clear_empty_terms(const AfcSarimaHistory *history,
+                              const AfcSarimaRegression *regression, const double *table,
+                              double *white)
+{
+    const AfcSarimaColumns *columns = &history->columns;
+    int n = regression->sample.n;
+    for (int j = 0; j < columns->count; j++) {
+        int place = 1 + regression->constant + j;
+        size_t at = (size_t)place * (size_t)n;
+        double least = negligible(history, table + at, n);
+        afc_check_interrupts();
+        if (j >= columns->first_holiday && j < columns->first_fourier)
+            least +=
+                TRIFLE * root_mean_square(columns->at[j], history->n) / regression->units[place];
+        if (root_mean_square(white + at, n) < least)
+            memset(white + at, 0, (size_t)n * sizeof *white);
+    }
+}
+
+static AfcStatus least_squares(const double *table, int n, int terms, AfcQrSolution *solution)
 {
     if (terms == 0) {
         *solution = (AfcQrSolution){.residual_norm = sqrt(afc_dot(table, table, n))};
         return AFC_OK;
-    }
-    for (int j = 1; j <= terms; j++) {
-        double *column = table + (size_t)j * (size_t)n;
-        if (afc_dot(column, column, n) < n * afc_square(negligible))
-            memset(column, 0, (size_t)n * sizeof *column);
     }
     AfcQr *qr = afc_qr_new(terms, false);
     afc_qr_add_rows(qr, table + n, n, table, n);
@@ -132,12 +160,12 @@ AfcStatus afc_sarima_regress(const AfcSarimaHistory *history, AfcOrder order, bo
         regression->units[j] = normalise(history, history->columns.at[j - 1 - constant], order,
                                          table + (size_t)j * (size_t)n);
 
-    double negligible = history->missing ? NEGLIGIBLE_AFTER_GAPS : NEGLIGIBLE;
     double *white =
         history->missing ? whiten(history, order, table, n, terms, &regression->scored) : table;
-    AFC_TRY(least_squares(white, n, terms, negligible, &regression->solution));
+    clear_empty_terms(history, regression, table, white);
+    AFC_TRY(least_squares(white, n, terms, &regression->solution));
     double rest = regression->solution.residual_norm / sqrt(afc_max(regression->scored, 1));
-    regression->unit = rest > negligible ? rest * regression->units[0] : 0;
+    regression->unit = rest > negligible(history, table, n) ? rest * regression->units[0] : 0;
     make_sample(regression, table, n);
     return AFC_OK;
 }

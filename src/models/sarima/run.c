@@ -7,9 +7,6 @@
 
 #include <stdio.h>
 
-/* exp of this is finite, with room for an interval. */
-#define LARGEST_LOGARITHM 600.0
-
 enum { REGRESSORS, HOLIDAYS, FOURIER, PARTS };
 
 /* What each kind of column adds to each slot; NULL for a kind that the model lacks. */
@@ -71,26 +68,60 @@ static void write_title(const AfcSarimaState *state, AfcPath *path)
                    state->log ? " on logs" : "");
 }
 
+static void note_redundant(const double *estimates, int regressors, AfcPath *path)
+{
+    char names[128] = "";
+    for (int j = 0; j < regressors; j++)
+        if (isnan(estimates[j]))
+            afc_append(names, sizeof names, ", ", afc_format("x%d", j + 1));
+    if (names[0])
+        afc_path_note(path, "redundant in the history, so not used: %s", names);
+}
+
+/* Holidays and Fourier terms may be many: their estimates add Akaike's final prediction error. */
+static double forecast_sigma(const AfcSarimaState *state, const AfcSarimaColumns *columns)
+{
+    int count = columns->count - columns->first_holiday;
+    double terms = afc_count_known(state->estimates.at + state->estimates.count - count, count);
+    return state->sigma * sqrt((state->scored + terms) / fmax(1, state->scored - terms));
+}
+
 /*
  * A season that was never observed is undetermined: its forecast rests on the interpolation, and is
  * taken to be as uncertain as the series is varied.
  */
-static void write_spread(const AfcSarimaState *state, const AfcData *data, const double *errors,
+static void write_spread(double sigma, const AfcData *data, const double *errors,
                          const double *variances, bool has_gaps, AfcPath *path)
 {
     double determined = 1, variation = NAN;
     for (int t = data->n; t < data->n + data->horizon; t++) {
-        if (has_gaps && variances[t] > AFC_ARMA_DIFFUSE * determined) {
+        if (has_gaps && variances[t] > 4 * determined + AFC_ARMA_DIFFUSE) {
             if (isnan(variation)) {
                 variation = afc_standard_deviation(errors, data->n);
                 afc_path_note(path, "a season that was never observed is interpolated");
             }
-            path->spread[t] = hypot(state->sigma * sqrt(determined), variation);
+            path->spread[t] = hypot(sigma * sqrt(determined), variation);
         } else {
             determined = variances[t];
-            path->spread[t] = state->sigma * sqrt(determined);
+            path->spread[t] = sigma * sqrt(determined);
         }
     }
+}
+
+static void undo_logarithms(const AfcData *data, AfcPath *path)
+{
+    path->power = 0;
+    for (int t = 0; t < data->n + data->horizon; t++) {
+        bool is_wanted = t >= data->n || path->want != AFC_WANT_FORECASTS;
+        path->value[t] = is_wanted ? exp(path->value[t]) : NAN;
+        path->spread[t] *= path->value[t];
+    }
+}
+
+static AfcStatus overflow(void)
+{
+    return afc_hint(afc_fail(AFC_NUMERICAL, "the forecast of sarima overflows"),
+                    "Look for extreme values, or use a shorter horizon.");
 }
 
 AfcStatus afc_sarima_run(const AfcModel *model, const AfcData *data, AfcPath *path)
@@ -109,7 +140,8 @@ AfcStatus afc_sarima_run(const AfcModel *model, const AfcData *data, AfcPath *pa
                              coefficients + state->constant + columns.count));
 
     double *effects[PARTS] = {0}, *errors = afc_copy(y, (size_t)n);
-    sum_effects(&columns, state->estimates.at + coefficients + state->constant, length, effects);
+    const double *estimates = state->estimates.at + coefficients + state->constant;
+    sum_effects(&columns, estimates, length, effects);
     add_effects(effects, -1, errors, n);
     const bool *missing = afc_sarima_gaps(y, n);
     if (missing && afc_count_known(errors, n) > 0)
@@ -120,25 +152,21 @@ AfcStatus afc_sarima_run(const AfcModel *model, const AfcData *data, AfcPath *pa
     double *variances = AFC_NEW(double, length);
     if (!afc_arma_predict(&process, errors, missing, n, data->horizon, path->value, variances) ||
         !afc_all_finite(path->value, (size_t)length))
-        return afc_hint(afc_fail(AFC_NUMERICAL, "the sarima model's forecasts are not finite"),
-                        "Look for extreme values, or fit again with one more difference.");
+        return overflow();
     for (int t = 0; t < n; t++)
         if (variances[t] > AFC_ARMA_DIFFUSE && (t < afc_order_lost(order) || missing))
             path->value[t] = NAN;
     add_effects(effects, 1, path->value, length);
-    write_spread(state, data, errors, variances, missing, path);
-    if (state->log) {
-        path->power = 0;
-        for (int t = path->want == AFC_WANT_FORECASTS ? n : 0; t < length; t++) {
-            path->value[t] = exp(afc_clamp(path->value[t], -LARGEST_LOGARITHM, LARGEST_LOGARITHM));
-            path->spread[t] *= path->value[t];
-        }
-        for (int t = 0; t < n && path->want == AFC_WANT_FORECASTS; t++)
-            path->value[t] = NAN;
-    }
+    write_spread(forecast_sigma(state, &columns), data, errors, variances, missing, path);
+    if (state->log)
+        undo_logarithms(data, path);
+    for (int t = n; t < length; t++)
+        if (isinf(path->value[t]) || isinf(path->spread[t]))
+            return overflow();
     afc_arma_psi_weights(&process, path->memory, afc_memory_length(data));
     if (path->want == AFC_WANT_COMPONENTS)
         write_components(state, data, effects, path);
     write_title(state, path);
+    note_redundant(estimates, data->regressors, path);
     return AFC_OK;
 }

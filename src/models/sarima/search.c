@@ -3,7 +3,7 @@
  * package for R". Every candidate gets the exact likelihood, and starts from the best fit so far.
  */
 #include "models/sarima/choose.h"
-#include "numeric/dense.h"
+#include "numeric/arma_predict.h"
 
 #define MOST_LAGS 5
 #define MOST_SEASONAL_LAGS 2
@@ -11,9 +11,11 @@
 #define TIE 0.01
 #define ROOT_MARGIN 1.01
 
-/* A long series is searched on its end; many columns keep the weights of a first fit. */
 #define MOST_STEPS 3000
 #define MOST_FREE_COLUMNS 4
+#define MOST_PILOT_COLUMNS 32
+#define FEW_GAPS 3
+#define FEW_STEPS 300
 
 typedef struct Candidate {
     int lags[4]; /* p, q, P, Q */
@@ -49,12 +51,17 @@ static Candidate within_bounds(const Search *search, Candidate candidate)
     return candidate;
 }
 
-/* A root near the unit circle calls for another difference, or one fewer. Given lags are exempt. */
+/*
+ * A root near the unit circle calls for another difference, or one fewer; given lags are exempt. A
+ * seasonal MA factor's margin is per step, since near its edge the season stops adapting.
+ */
 static bool has_safe_roots(const Search *search, Candidate candidate, const double *coefficients)
 {
+    double margins[] = {ROOT_MARGIN, ROOT_MARGIN, ROOT_MARGIN,
+                        pow(ROOT_MARGIN, afc_min(search->base.period, 12))};
     for (int i = 0; i < 4; coefficients += candidate.lags[i++])
         if (search->least.lags[i] < search->most.lags[i] &&
-            !afc_roots_beyond(coefficients, candidate.lags[i], i % 2 ? 1 : -1, ROOT_MARGIN))
+            !afc_roots_beyond(coefficients, candidate.lags[i], i % 2 ? 1 : -1, margins[i]))
             return false;
     return true;
 }
@@ -116,6 +123,19 @@ static bool try_neighbours(Search *search)
     return try(search, next);
 }
 
+static bool has_costly_gaps(const AfcArmaSample *sample, AfcOrder order)
+{
+    int gaps = 0;
+    for (int t = 0; sample->missing && t < sample->n + afc_order_lost(order); t++)
+        gaps += sample->missing[t];
+    return gaps > FEW_GAPS && sample->n > FEW_STEPS;
+}
+
+/*
+ * Keeps each candidate cheap. A long series is searched on its end. Columns keep the weights of a
+ * pilot fit, or of least squares if the pilot would be slow or see only the end. Many gaps are
+ * bridged by the pilot.
+ */
 static AfcArmaSample search_sample(const Search *search, AfcArmaSample sample)
 {
     int steps = afc_max(MOST_STEPS, 8 * search->base.period), skipped = sample.n - steps;
@@ -124,23 +144,26 @@ static AfcArmaSample search_sample(const Search *search, AfcArmaSample sample)
         sample.series += skipped;
         sample.missing = sample.missing ? sample.missing + skipped : NULL;
     }
-    if (sample.columns == 0 || (skipped <= 0 && sample.columns <= MOST_FREE_COLUMNS))
+    if (skipped > 0 || sample.columns > MOST_PILOT_COLUMNS)
+        sample.columns = 0;
+    bool bridges = has_costly_gaps(&sample, search->base);
+    if (!bridges && sample.columns <= MOST_FREE_COLUMNS)
         return sample;
 
-    /* The end alone may not determine the columns, so there least squares stands. */
-    if (skipped <= 0) {
-        AfcOrder order = order_of(search, within_bounds(search, (Candidate){{1, 1, 0, 1}}));
-        AfcArmaFit pilot = afc_arma_fit_new(order, sample.columns);
-        afc_arma_climb(&sample, AFC_ARMA_ROUGH, NULL, &pilot);
-        const double *weights = pilot.parameters + afc_order_coefficients(order);
-        double *series = afc_copy(sample.series, (size_t)sample.n);
-        for (int t = 0; t < sample.n; t++)
-            series[t] -=
-                afc_dot(sample.rows + (size_t)t * (size_t)sample.columns, weights, sample.columns);
-        sample.series = series;
+    Candidate airline = {{1, 1, search->base.D == 0, 1}};
+    AfcOrder order = order_of(search, within_bounds(search, airline));
+    if (afc_order_state_size(order) > AFC_SARIMA_MAX_STATE)
+        order = order_of(search, search->least);
+    AfcArmaFit pilot = afc_arma_fit_new(order, sample.columns);
+    afc_arma_climb(&sample, AFC_ARMA_ROUGH, NULL, &pilot);
+    double *series = AFC_NEW(double, sample.n);
+    afc_arma_subtract_columns(&sample, pilot.parameters + afc_order_coefficients(order), series);
+    if (bridges && isfinite(pilot.log_likelihood)) {
+        afc_arma_bridge_gaps(&(AfcArmaProcess){order, pilot.parameters}, sample.missing, series,
+                             sample.n);
+        sample.missing = NULL;
     }
-    sample.columns = 0;
-    return sample;
+    return (AfcArmaSample){sample.n, sample.missing, series};
 }
 
 static void set_bounds(Search *search, AfcOrder wanted)
