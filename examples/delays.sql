@@ -1,7 +1,7 @@
 -- Hourly delays, from a table of flights (docs/systems/delay_model.md).
---   psql -f examples/delays.sql [-v data=FOLDER] [-v airport=JFK] [-v test_month=2013-12-01] [-v live=on]
+--   psql -f examples/delays.sql [-v data=FOLDER] [-v airports=JFK,LGA] [-v test_month=2013-12-01] [-v live=on]
 \ir data/open.sql
-\if :{?airport} \else \set airport JFK \endif
+\if :{?airports} \else \set airports JFK \endif
 \if :{?test_month} \else \set test_month 2013-12-01 \endif
 \if :{?live} \else \set live off \endif
 
@@ -15,12 +15,13 @@ FROM nyc_flights,
                      ('arrival', scheduled_arrival, actual_arrival)) AS movement (side, scheduled, actual),
      date_trunc('hour', scheduled) AS hour,
      LATERAL (SELECT CASE WHEN :'live' THEN least(actual, hour + interval '1 hour') ELSE actual END AS seen) AS known
-WHERE origin = :'airport';
+WHERE origin = ANY (string_to_array(:'airports', ','))
+  AND hour >= timestamp :'test_month' - interval '1 month' AND hour < timestamp :'test_month' + interval '1 month';
 
--- Every hour has a row, so that lag() is the hour before.
+-- Every hour has a row, so that lag() is the hour before. An empty hour has no mean delay to predict, and passes on none.
 CREATE TABLE hourly AS
 SELECT side, hour, count(movements.hour) AS scheduled,
-       count(*) FILTER (WHERE delay > 0) AS delayed, coalesce(avg(delay), 0) AS mean_delay,
+       count(*) FILTER (WHERE delay > 0) AS delayed, avg(delay) AS mean_delay,
        lag(ARRAY[count(movements.hour), count(*) FILTER (WHERE moved), count(*) FILTER (WHERE seen_delay > 0),
                  coalesce(avg(seen_delay), 0)]) OVER (PARTITION BY side ORDER BY hour) AS before
 FROM generate_series(timestamp :'test_month' - interval '1 month', timestamp :'test_month' + interval '1 month -1 hour', '1 hour') AS hour
@@ -37,7 +38,7 @@ FROM hourly AS d JOIN hourly AS a USING (hour),
      LATERAL (VALUES ('delayed departures', d.delayed, d.before[3]), ('mean departure delay', d.mean_delay, d.before[4]),
                      ('delayed arrivals', a.delayed, a.before[3]), ('mean arrival delay', a.mean_delay, a.before[4]))
          AS targets (target, y, previous)
-WHERE d.side = 'departure' AND a.side = 'arrival' AND extract(hour FROM hour) >= 6;
+WHERE d.side = 'departure' AND a.side = 'arrival' AND extract(hour FROM hour) >= 6 AND y IS NOT NULL;
 
 \echo 'Variance inflation of the inputs: over 10 is collinear'
 SELECT input, round(vif::numeric, 1) AS vif
@@ -51,9 +52,19 @@ FROM samples,
              ('combined', delay_model())) AS candidates (name, model)
 WHERE NOT is_test GROUP BY target, name;
 
-\echo 'What the combination selected, and how it is made'
-SELECT target, part, name, value FROM (SELECT target, (fit_statistics(fitted)).* FROM models WHERE name = 'combined') AS s;
-SELECT target, (coefficients(fitted, :'names')).* FROM models WHERE name = 'combined' AND target = 'delayed departures';
+\echo 'The inputs that stepwise selection kept'
+SELECT target, string_agg(substr(term, length('kept.') + 1), ', ') AS inputs
+FROM models, coefficients(fitted, :'names') WHERE name = 'combined' AND term LIKE 'kept.%' AND estimate = 1
+GROUP BY target ORDER BY target;
+
+\echo 'The principal components, the settings that the SVR chose, and the weights'
+SELECT target, setting, round(value::numeric, 3)
+FROM models,
+     LATERAL (SELECT name, value FROM fit_statistics(fitted) WHERE name IN ('components', 'variance_explained', 'cost', 'gamma')
+              UNION ALL
+              SELECT term, estimate FROM coefficients(fitted) WHERE term LIKE 'weight.%') AS settings (setting, value)
+WHERE name = 'combined'
+\crosstabview
 
 CREATE TABLE predictions AS
 SELECT target, name, hour, y AS actual, greatest(predict(fitted, x), 0) AS predicted

@@ -12,7 +12,7 @@ COMMENT ON FUNCTION flight_count IS
 
 CREATE FUNCTION delay_model(variance float8 DEFAULT 0.94, method text DEFAULT 'mape_min_sse', folds integer DEFAULT 10,
                             cost float8 DEFAULT NULL, gamma float8 DEFAULT NULL, epsilon float8 DEFAULT NULL,
-                            learn_from text DEFAULT NULL)
+                            learn_from text DEFAULT 'fitted')
     RETURNS forecast_model LANGUAGE sql IMMUTABLE PARALLEL SAFE
     RETURN stepwise(pca(combine(ARRAY[ols(), svr(cost, gamma, epsilon, folds)], method, learn_from => learn_from),
                         variance, 'range'));
