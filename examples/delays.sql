@@ -49,7 +49,8 @@ SELECT target, name, train(y, x, model) AS fitted
 FROM samples,
      (VALUES ('regression', stepwise(pca(ols(), 0.94, 'range'))),
              ('svr', stepwise(pca(svr(folds => 10), 0.94, 'range'))),
-             ('combined', delay_model())) AS candidates (name, model)
+             ('combined', delay_model()),
+             ('all inputs', ols())) AS candidates (name, model)
 WHERE NOT is_test GROUP BY target, name;
 
 \echo 'The inputs that stepwise selection kept'

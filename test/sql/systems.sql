@@ -21,7 +21,9 @@ FROM components((SELECT series(day, flown, ARRAY[planned, weekday]) FROM fortnig
 JOIN components((SELECT series(day, flown) FROM fortnight), gm11(), 14) AS grey USING (ts);
 SELECT is_close(max(abs(forecast - (1 + d) / 2 * regression - (1 - d) / 2 * grey)), 0, 1e-9, 'later steps have Euclidean weights')
 FROM board JOIN members USING (ts),
-     (SELECT sqrt(sum((regression - grey) ^ 2)) / avg((regression + grey) / 2) AS d FROM members WHERE actual IS NOT NULL) AS distance
+     (SELECT sqrt(sum((regression - grey) ^ 2)) / avg((regression + grey) / 2)
+             * sign(sum((grey - actual) ^ 2 - (regression - actual) ^ 2)) AS d
+      FROM members WHERE actual IS NOT NULL) AS distance
 WHERE step > 1;
 
 SELECT is(array_agg(term) FILTER (WHERE part LIKE '%first_step'), '{intercept,planned}', 'the first step has one regressor')
