@@ -16,14 +16,10 @@ from panels import Values
 from prophet import Prophet
 
 MODES = ("additive", "multiplicative")
-MONTH = pd.Timedelta(days=365.25 / 12)
 
 
-def frame_of(series: Series, even_months: bool = False) -> pd.DataFrame:
-    times = pd.DatetimeIndex(series.times)
-    if even_months:
-        times = pd.date_range(times[0], periods=times.size, freq=MONTH)
-    return pd.DataFrame({"ds": times, "y": [*series.train, *series.test]})
+def frame_of(series: Series) -> pd.DataFrame:
+    return pd.DataFrame({"ds": series.times, "y": [*series.train, *series.test]})
 
 
 @dataclass(frozen=True)
@@ -42,24 +38,23 @@ def fit_peer(frame: pd.DataFrame, n: int, **settings: object) -> PeerFit:
 
 
 def agreement(bench: Bench, panel: Panel, mode: str, growth: str) -> tuple[object, ...]:
-    """The same posterior on both sides: 25 changepoints, and months of one length."""
-    monthly = panel.step == "month"
+    """Equal settings: 25 changepoints, and Prophet's own yearly order of 10."""
     gaps, gains = [], []
     for series in panel.series:
-        frame = frame_of(series, even_months=monthly)
+        frame = frame_of(series)
         cap = 1.5 * float(np.nanmax(series.train)) if growth == "logistic" else None
         theirs = fit_peer(
             frame.assign(cap=cap) if cap else frame,
             series.train.size,
             growth=growth,
             seasonality_mode=mode,
-            yearly_seasonality=6 if monthly else 10,
+            yearly_seasonality=10,
             uncertainty_samples=0,
         )
         ((forecast, log_posterior),) = bench.execute(
             "SELECT ARRAY(SELECT forecast FROM forecast(s, %s, m, bounds => '{-Infinity,Infinity}')),"
             " (SELECT value FROM fit_statistics(m) WHERE name = 'log_posterior')"
-            f" FROM {bench.series_table(panel)}, fit(s, prophet(%s, %s, %s, %s)) AS m"
+            f" FROM {bench.series_table(panel)}, fit(s, prophet(%s, %s, %s, %s, yearly_order => 10)) AS m"
             " WHERE series_id = %s",
             *(panel.horizon, growth, cap, mode, None if growth == "flat" else 25, series.name),
         )
@@ -91,7 +86,9 @@ def speed(bench: Bench, panel: Panel, regressor: bool = False) -> None:
         model = f"prophet(seasonality_mode => '{mode}')"
         ours = bench.time_sql(f"SELECT forecast(s, {panel.horizon}, {model}) FROM {table}")
         case = f"{panel.name}, {mode}{', a regressor' if regressor else ''}"
-        bench.compare("prophet()", case, ours, "Prophet", time_peer(panel, mode, regressor), faster=50)
+        bench.compare(
+            "prophet()", case, ours, "Prophet", time_peer(panel, mode, regressor), faster=50
+        )
 
 
 def one_step_ahead(bench: Bench, panel: Panel) -> None:
@@ -114,6 +111,18 @@ def one_step_ahead(bench: Bench, panel: Panel) -> None:
     print_table(("Panel", "Model", "MASE one step ahead", "ms a series"), rows)
 
 
+def coverage(bench: Bench, panel: Panel) -> tuple[object, ...]:
+    shares = [
+        bench.execute(
+            "SELECT round(100 * avg((y BETWEEN lower AND upper)::int))"
+            f" FROM (SELECT series_id, (forecast(s, {panel.horizon}, {model})).*"
+            f" FROM {bench.series_table(panel)}) AS f JOIN {panel.name} USING (series_id, ts)"
+        )[0][0]
+        for model in ("prophet()", "neural_prophet()")
+    ]
+    return (panel.name, *(f"{share}%" for share in shares))
+
+
 def run(bench: Bench) -> None:
     for name in ("cmdstanpy", "prophet"):
         logging.getLogger(name).disabled = True
@@ -129,3 +138,8 @@ def run(bench: Bench) -> None:
         speed(bench, panel)
     speed(bench, generate("day", 2, 1000, gaps=0.05), regressor=True)
     one_step_ahead(bench, bench.panel("europe_daily"))
+    names = ("china_monthly", "routes_monthly", "europe_daily", "m3_monthly", "m3_yearly")
+    print_table(
+        ("Panel", "prophet(): in the 95% interval", "neural_prophet()"),
+        [coverage(bench, bench.panel(name)) for name in names],
+    )

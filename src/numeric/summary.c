@@ -137,3 +137,14 @@ void afc_sort(double *values, int n)
 {
     sort_range(values, 0, n - 1, &(AfcRandom){0});
 }
+
+double afc_robust_deviation(const double *errors, int n)
+{
+    AfcScope *scope = afc_scope_open();
+    double *sizes = AFC_NEW(double, n);
+    for (int i = 0; i < n; i++)
+        sizes[i] = fabs(errors[i]);
+    double median = afc_median(sizes, n);
+    afc_scope_close(scope);
+    return median / 0.6745;
+}

@@ -12,7 +12,10 @@ void afc_range(const double *values, int n, double *least, double *greatest);
 double afc_quantile(const double *values, int n, double probability);
 double afc_median(const double *values, int n);
 
-/* The same on n >= 1 values without NaN, which it reorders; allocates nothing. */
+/* The standard deviation of normal errors about 0, from their median size. */
+double afc_robust_deviation(const double *errors, int n);
+
+/* A quantile of n >= 1 values without NaN, which it reorders; allocates nothing. */
 double afc_quantile_in_place(double *values, int n, double probability);
 
 /* Ascending; no NaN. Can be cancelled. */

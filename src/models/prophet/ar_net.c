@@ -1,5 +1,6 @@
 #include "models/prophet/ar_net.h"
 
+#include "numeric/dense.h"
 #include "numeric/training.h"
 
 /* Training reads the latest rows only, once all of them would cost more than this. */
@@ -8,6 +9,8 @@
 
 #define WEIGHT_SCALE 0.3 /* of the weights' normal prior */
 #define VALIDATION_SHARE 0.2
+#define MAX_DAMPINGS 50
+#define HUGE_ECHO 1e100
 
 static AfcExamples make_examples(const AfcArNet *net, double *const *series, const double *targets,
                                  int n)
@@ -30,6 +33,45 @@ static AfcExamples make_examples(const AfcArNet *net, double *const *series, con
     return (AfcExamples){.n = rows, .x = x, .x_stride = rows, .y = y, .y_stride = 1};
 }
 
+/* For a linear map: the largest of the last `lags` values, `length` slots after a unit impulse. */
+static double echo(const AfcArNet *net, int length)
+{
+    int inputs = net->network.width[0], steps = net->network.width[1];
+    AfcScope *scope = afc_scope_open();
+    /* Time runs backward, so that a slot's lags follow it. */
+    double *values = AFC_NEW(double, length + net->lags), largest = 0;
+    values[length] = 1;
+    for (int done = 0; done < length; done++) {
+        int h = done % steps, at = length - 1 - done;
+        afc_check_interrupts();
+        double value =
+            afc_dot(net->weights + (ptrdiff_t)h * (inputs + 1), values + at + h + 1, net->lags);
+        values[at] = afc_clamp(value, -HUGE_ECHO, HUGE_ECHO);
+        largest = at < net->lags ? fmax(largest, fabs(values[at])) : 0;
+    }
+    afc_scope_close(scope);
+    return largest;
+}
+
+/*
+ * What a trend leaves must die away, but a linear map fitted to a short or shocked series may not.
+ * Multiplying each weight by a factor to the power of the time that it spans shrinks all its roots.
+ */
+static void make_stable(const AfcArNet *net)
+{
+    int inputs = net->network.width[0], steps = net->network.width[1];
+    int length = 10 * (net->lags + steps) + 100;
+    for (int round = 0; round < MAX_DAMPINGS; round++) {
+        double left = echo(net, length);
+        if (left < 0.5)
+            return;
+        double factor = pow(0.25 / left, 1.0 / length);
+        for (int h = 0; h < steps; h++)
+            for (int lag = 1; lag <= net->lags; lag++)
+                net->weights[h * (inputs + 1) + lag - 1] *= pow(factor, lag + h);
+    }
+}
+
 void afc_ar_net_train(const AfcArNet *net, double *const *series, const double *targets, int n,
                       AfcLoss loss, double noise, int seed)
 {
@@ -50,6 +92,8 @@ void afc_ar_net_train(const AfcArNet *net, double *const *series, const double *
         afc_random_weights(&net->network, &(AfcRandom){(uint64_t)seed}, net->weights);
     }
     afc_train_by_descent(&net->network, &examples, &descent, net->weights);
+    if (net->network.layers == 1 && net->lags > 0)
+        make_stable(net);
     afc_scope_close(scope);
 }
 

@@ -1,23 +1,26 @@
 /* From options and a series to fitted parts: scaling, seasons, changepoints and priors. */
 #include "models/prophet/parts.h"
 
-#include "models/fourier.h"
 #include "numeric/qr.h"
 #include "numeric/summary.h"
 
 #define DEFAULT_CHANGEPOINTS 25
+#define RESERVED_VALUES 15
 #define DEFAULT_ORDER 10
-#define WIDE_PRIOR 10.0
+#define REGRESSOR_PRIOR_SCALE 10.0
 #define ROBUST_ROUNDS 6
+#define LEAST_FREEDOM 10
 
 /* A season is fitted by default once the history holds two of its cycles. */
-static void add_season(AfcProphetParts *parts, int n, double period, int chosen, int usual,
+static void add_season(AfcProphetParts *parts, int n, AfcProphetSeason usual, int chosen,
                        bool is_expected)
 {
-    int order = chosen != AFC_UNSET ? chosen : n >= floor(2 * period) ? usual : 0;
-    if (order > 0 || (chosen == AFC_UNSET && is_expected))
-        parts->seasons.at[parts->seasons.count++] =
-            (AfcProphetSeason){period, (int)fmin(order, period / 2)};
+    AfcProphetSeason season = usual;
+    season.order = chosen != AFC_UNSET ? chosen : n >= floor(2 * usual.period) ? usual.order : 0;
+    if (!season.by_date)
+        season.order = (int)fmin(season.order, season.period / 2);
+    if (season.order > 0 || (chosen == AFC_UNSET && is_expected))
+        parts->seasons.at[parts->seasons.count++] = season;
 }
 
 static AfcStatus choose_seasons(const AfcProphet *prophet, const AfcData *data)
@@ -43,12 +46,15 @@ static AfcStatus choose_seasons(const AfcProphet *prophet, const AfcData *data)
                             "Leave %s_order out, or give the season's length as period.",
                             cycles[c].name);
         bool is_replaced = fabs(period - options->period) < 0.5 && cycles[c].chosen == AFC_UNSET;
+        /* A given order means what it does to Prophet; by default each month has its own level. */
+        bool by_date = data->step.unit == AFC_MONTHS && cycles[c].chosen != AFC_UNSET;
         if (period >= 2 && !is_replaced)
-            add_season(parts, data->n, period, cycles[c].chosen, cycles[c].usual,
-                       parts->seasons.count == 0 && isnan(options->period));
+            add_season(parts, data->n, (AfcProphetSeason){period, cycles[c].usual, by_date},
+                       cycles[c].chosen, parts->seasons.count == 0 && isnan(options->period));
     }
     if (!isnan(options->period))
-        add_season(parts, data->n, options->period, options->period_order, DEFAULT_ORDER, true);
+        add_season(parts, data->n, (AfcProphetSeason){options->period, DEFAULT_ORDER},
+                   options->period_order, true);
     return AFC_OK;
 }
 
@@ -95,15 +101,16 @@ static AfcStatus place_dated_knots(const AfcProphet *prophet, const AfcData *dat
 }
 
 /*
- * Evenly over the first of the known values. By default there is one for three spare values at
- * most: with more, the posterior's mode is a curve through every point.
+ * Evenly over the first of the known values. By default a short history gets fewer, one for three
+ * values beyond a reserve: with more, the mode takes the noise for changes of trend.
  */
 static void spread_knots(const AfcProphet *prophet, const AfcData *data, int known, int spare)
 {
     const AfcProphetOptions *options = prophet->options;
     int last = (int)floor(known * options->changepoint_range) - 1;
-    int count = options->changepoints != AFC_UNSET ? afc_min(options->changepoints, spare - 1)
-                                                   : afc_min(DEFAULT_CHANGEPOINTS, spare / 3);
+    int count = options->changepoints != AFC_UNSET
+                    ? afc_min(options->changepoints, spare - 1)
+                    : afc_min(DEFAULT_CHANGEPOINTS, (spare - RESERVED_VALUES) / 3);
     count = afc_prophet_growth(options) == AFC_FLAT_GROWTH ? 0 : afc_max(afc_min(count, last), 0);
     double *knots = AFC_NEW(double, count);
     for (int j = 0, t = 0, rank = 0; j < count; j++) {
@@ -131,36 +138,58 @@ static int count_terms(const AfcCurve *curve, const double *y)
 static const double *prior_scales(const AfcProphet *prophet, const AfcCurve *curve)
 {
     const AfcProphetOptions *options = prophet->options;
-    double *scales = afc_filled(WIDE_PRIOR, (size_t)curve->columns);
+    double *scales = afc_filled(REGRESSOR_PRIOR_SCALE, (size_t)curve->columns);
     int holidays_at = afc_prophet_season_columns(prophet->parts);
     for (int j = 0; j < holidays_at; j++)
         scales[j] = options->seasonality_prior_scale;
     for (int j = 0; j < prophet->parts->holiday_columns; j++)
-        scales[holidays_at + j] =
-            isnan(options->holidays_prior_scale) ? WIDE_PRIOR : options->holidays_prior_scale;
+        scales[holidays_at + j] = options->holidays_prior_scale;
     return scales;
 }
 
-static void find_error_sizes(const AfcPosterior *posterior, const double *parameters, double *sizes)
+static void find_errors(const AfcPosterior *posterior, const double *parameters, double *errors)
 {
     const AfcCurve *curve = posterior->curve;
     AfcScope *scope = afc_scope_open();
     double *effect = AFC_NEW(double, curve->slots);
-    afc_curve_trend(curve, parameters, sizes);
+    afc_curve_trend(curve, parameters, errors);
     afc_curve_effect(curve, parameters, 0, curve->columns, effect);
     for (int t = 0; t < curve->slots; t++)
-        sizes[t] = fabs(posterior->y[t] - afc_curve_value(curve, sizes[t], effect[t]));
+        errors[t] = posterior->y[t] - afc_curve_value(curve, errors[t], effect[t]);
     afc_scope_close(scope);
 }
 
-/* Huber's weights, about a standard deviation taken from the median error. */
-static void reweigh(const double *sizes, int n, double threshold, double *weights)
+/* The square roots of Huber's weights. */
+static void reweigh(const double *errors, int n, double threshold, double *weights)
 {
-    AfcScope *scope = afc_scope_open();
-    double reach = fmax(threshold * 1.4826 * afc_median(sizes, n), 1e-9);
+    double reach = fmax(threshold * afc_robust_deviation(errors, n), 1e-9);
     for (int t = 0; t < n; t++)
-        weights[t] = isnan(sizes[t]) ? 0 : sizes[t] > reach ? sqrt(reach / sizes[t]) : 1;
-    afc_scope_close(scope);
+        weights[t] = isnan(errors[t]) ? 0 : sqrt(reach / fmax(fabs(errors[t]), reach));
+}
+
+/*
+ * Later errors weigh more, since their size changes with the traffic's. An error out of sample is
+ * larger than one within by the parameters twice over: once as they took up noise, once as they
+ * err.
+ */
+static void summarise_errors(AfcProphetParts *parts, const double *errors, int n, int known,
+                             int spare)
+{
+    double weighted = 0, weights = 0, products = 0, squares = 0;
+    for (int t = 0; t < n; t++) {
+        if (isnan(errors[t]))
+            continue;
+        weighted += (t + 1) * afc_square(errors[t]);
+        weights += t + 1;
+        if (t > 0 && !isnan(errors[t - 1])) {
+            products += errors[t] * errors[t - 1];
+            squares += (afc_square(errors[t]) + afc_square(errors[t - 1])) / 2;
+        }
+    }
+    parts->sigma = sqrt(weighted / weights * (2 * known - spare) / spare);
+    parts->persistence = squares > 0 ? afc_clamp(products / squares, -1, 1) : 0;
+    double overlap = afc_square(parts->persistence);
+    parts->freedom = fmax(spare * (1 - overlap) / (1 + overlap), fmin(spare, LEAST_FREEDOM));
 }
 
 static void find_mode(const AfcProphet *prophet, const AfcCurve *curve, const AfcData *data,
@@ -179,18 +208,17 @@ static void find_mode(const AfcProphet *prophet, const AfcCurve *curve, const Af
                               .known = afc_count_known(y, data->n),
                               .beta_scales = prior_scales(prophet, curve),
                               .change_scale = prophet->options->changepoint_prior_scale};
-    double *parameters = afc_posterior_start(&posterior), *sizes = AFC_NEW(double, data->n);
+    double *parameters = afc_posterior_start(&posterior), *errors = AFC_NEW(double, data->n);
     for (int round = 0; round < (isinf(threshold) ? 1 : ROBUST_ROUNDS); round++) {
         if (round > 0)
-            reweigh(sizes, data->n, threshold, weights);
+            reweigh(errors, data->n, threshold, weights);
         parts->log_posterior = afc_posterior_climb(&posterior, parameters);
-        find_error_sizes(&posterior, parameters, sizes);
+        find_errors(&posterior, parameters, errors);
     }
     parts->parameters = (AfcReals){afc_curve_size(curve), parameters};
     for (int j = afc_curve_changes_at(curve); j < afc_curve_size(curve); j++)
         spare -= parameters[j] != 0;
-    parts->sigma =
-        afc_root_mean_square(sizes, data->n) * sqrt((double)posterior.known / afc_max(spare, 1));
+    summarise_errors(parts, errors, data->n, posterior.known, afc_max(spare, 1));
 }
 
 AfcStatus afc_prophet_fit(const AfcProphet *prophet, const char *kind, const AfcData *data,

@@ -23,7 +23,6 @@ static const AfcField option_fields[] = {
 static const AfcField input_fields[] = {
     AFC_RECORD(AfcNeuralInput, parts, &afc_prophet_parts_record),
     AFC_REAL(AfcNeuralInput, unit, 0, DBL_MAX),
-    AFC_REAL(AfcNeuralInput, persistence, -1, 1),
 };
 
 static const AfcRecord input_record = AFC_RECORD_OF(AfcNeuralInput, input_fields);
@@ -138,8 +137,8 @@ static void describe_lags(const AfcModel *model, AfcReport *report)
         afc_report_term(report, afc_format("ar%d", lag), *weight++, NAN, INFINITY);
     for (int i = 0; i < options->lagged_regressors.count; i++) {
         const char *name = report->names[options->lagged_regressors.at[i] - 1];
-        double unit = state->inputs.at[1 + i].unit;
-        double ratio = unit > 0 ? state->inputs.at[0].unit / unit : NAN;
+        double unit = afc_neural_unit(model, 1 + i);
+        double ratio = unit > 0 ? afc_neural_unit(model, 0) / unit : NAN;
         for (int lag = 1; lag <= state->regressor_lags; lag++)
             afc_report_term(report, afc_format("%s lag %d", name, lag), ratio * *weight++, NAN,
                             INFINITY);
@@ -160,7 +159,7 @@ static void describe(const AfcModel *model, AfcReport *report)
         describe_lags(model, report);
     afc_report_statistic(report, "lags", state->lags);
     afc_report_statistic(report, "weights", state->weights.count);
-    afc_report_statistic(report, "sigma", state->sigma * state->inputs.at[0].unit);
+    afc_report_statistic(report, "sigma", state->sigma * afc_neural_unit(model, 0));
 }
 
 const AfcKind afc_neural_prophet_kind = {

@@ -20,8 +20,7 @@ typedef struct AfcNeuralOptions {
 /* One of the network's series: y, or a lagged regressor. */
 typedef struct AfcNeuralInput {
     AfcProphetParts parts;
-    double unit;        /* the size of what the parts leave; 0 if they leave nothing */
-    double persistence; /* its autocorrelation, by which it is carried across a gap */
+    double unit; /* the size of what the parts leave, in their scale; 0 if they leave nothing */
 } AfcNeuralInput;
 
 typedef struct AfcNeuralState {
@@ -30,6 +29,13 @@ typedef struct AfcNeuralState {
     AfcReals weights;
     double sigma; /* of the errors one step ahead, in the first input's unit */
 } AfcNeuralState;
+
+/* The network's unit in the input's own. */
+static inline double afc_neural_unit(const AfcModel *model, int index)
+{
+    const AfcNeuralInput *input = &((const AfcNeuralState *)model->state)->inputs.at[index];
+    return input->unit * input->parts.scale;
+}
 
 AfcArNet afc_neural_net(const AfcModel *model);
 AfcProphet afc_neural_parts(const AfcModel *model, int input);

@@ -6,6 +6,8 @@
 #define MAX_DEFAULT_LAGS 200
 #define VALUES_PER_INPUT 8 /* by default */
 #define ROUNDING 1e-8      /* as a share of the scale, a remainder that is no signal */
+#define LEAST_NOISE 0.01
+#define MAX_SIGMA_ROWS 20000
 #define IMPULSE 0.1
 #define LEAST_BOUND 100.0 /* on a forecast of the remainder, in its unit */
 
@@ -40,7 +42,7 @@ static const double *input_values(const AfcModel *model, const AfcData *data, in
     return input == 0 ? data->y : afc_regressor(data, options->lagged_regressors.at[input - 1] - 1);
 }
 
-/* What an input's parts leave of its first `count` values, over all slots; NaN where unknown. */
+/* What an input's parts leave of its first `count` values, in their scale; NaN where unknown. */
 static AfcStatus find_remainder(const AfcModel *model, int input, const AfcData *ahead,
                                 const double *values, int count, AfcPath *path, double **remainder)
 {
@@ -50,7 +52,7 @@ static AfcStatus find_remainder(const AfcModel *model, int input, const AfcData 
     path = path ? path : afc_path_new(ahead, AFC_WANT_FITS);
     AfcStatus status = afc_prophet_run(&prophet, ahead, path);
     for (int t = 0; t < count; t++)
-        (*remainder)[t] = values[t] - path->value[t];
+        (*remainder)[t] = (values[t] - path->value[t]) / prophet.parts->scale;
     afc_scope_close(scope);
     return status;
 }
@@ -66,19 +68,9 @@ static void fill_gaps(const AfcNeuralInput *input, double *series, int count)
 {
     for (int t = 0; t < count; t++)
         if (isnan(series[t]))
-            series[t] =
-                t > 0 && fabs(series[t - 1]) > ROUNDING ? input->persistence * series[t - 1] : 0;
-}
-
-static double autocorrelation(const double *values, int n)
-{
-    double products = 0, squares = 0;
-    for (int t = 1; t < n; t++)
-        if (!isnan(values[t] + values[t - 1])) {
-            products += values[t] * values[t - 1];
-            squares += (afc_square(values[t]) + afc_square(values[t - 1])) / 2;
-        }
-    return squares > 0 ? afc_clamp(products / squares, -1, 1) : 0;
+            series[t] = t > 0 && fabs(series[t - 1]) > ROUNDING
+                            ? input->parts.persistence * series[t - 1]
+                            : 0;
 }
 
 static AfcStatus fit_input(AfcModel *model, int index, const AfcData *ahead, const double *values,
@@ -95,9 +87,8 @@ static AfcStatus fit_input(AfcModel *model, int index, const AfcData *ahead, con
     AFC_TRY(afc_prophet_fit(&prophet, model->kind->name, &own, thresholds[options->loss]));
     AFC_TRY(find_remainder(model, index, ahead, values, ahead->n, NULL, series));
     double size = afc_root_mean_square(*series, ahead->n);
-    input->unit = size > ROUNDING * input->parts.scale ? size : 0;
+    input->unit = size > ROUNDING ? size : 0;
     standardise(input, *series, ahead->n);
-    input->persistence = autocorrelation(*series, ahead->n);
     return AFC_OK;
 }
 
@@ -122,18 +113,30 @@ static AfcStatus choose_lags(AfcModel *model, const AfcData *data)
                                         1);
 }
 
+/* From the median error of one lag alone, which outliers don't move. */
+static double guess_noise(const AfcNeuralInput *y, const double *filled, const double *targets,
+                          int n)
+{
+    double *errors = AFC_NEW(double, n);
+    for (int t = 1; t < n; t++)
+        errors[t] = targets[t] - y->parts.persistence * filled[t - 1];
+    return fmax(afc_robust_deviation(errors + 1, n - 1), LEAST_NOISE);
+}
+
 /* The errors' size, made larger for the parameters that were fitted to them. */
 static double one_step_sigma(const AfcModel *model, double *const *series, const double *targets,
                              int n)
 {
     const AfcNeuralInput *y = ((const AfcNeuralState *)model->state)->inputs.at;
     AfcArNet net = afc_neural_net(model);
-    double *errors = afc_filled(NAN, (size_t)n);
-    for (int t = afc_ar_net_reach(&net); t < n; t++)
-        errors[t] = targets[t] - afc_ar_net_next(&net, series, t);
-    double rows = afc_count_known(errors, n), inputs = net.network.width[0];
-    double for_parts = y->unit > 0 ? y->parts.sigma * y->parts.scale / y->unit : 0;
-    return afc_root_mean_square(errors, n) * for_parts * sqrt((rows + inputs) / (rows - inputs));
+    double squares = 0, rows = 0, inputs = net.network.width[0];
+    for (int t = n - 1; t >= afc_ar_net_reach(&net) && rows < MAX_SIGMA_ROWS; t--)
+        if (!isnan(targets[t])) {
+            squares += afc_square(targets[t] - afc_ar_net_next(&net, series, t));
+            rows++;
+        }
+    double for_parts = y->unit > 0 ? y->parts.sigma / y->unit : 0;
+    return for_parts * sqrt(squares / rows * (rows + inputs) / (rows - inputs));
 }
 
 AfcStatus afc_neural_fit(AfcModel *model, const AfcData *data)
@@ -155,10 +158,9 @@ AfcStatus afc_neural_fit(AfcModel *model, const AfcData *data)
     AfcArNet net = afc_neural_net(model);
     state->weights.count = afc_weight_count(&net.network);
     state->weights.at = net.weights = AFC_NEW(double, state->weights.count);
-    double noise = sqrt(1 - afc_square(state->inputs.at[0].persistence));
     if (state->inputs.at[0].unit > 0)
-        afc_ar_net_train(&net, series, targets, data->n, options->loss, fmax(noise, 0.01),
-                         options->seed);
+        afc_ar_net_train(&net, series, targets, data->n, options->loss,
+                         guess_noise(state->inputs.at, series[0], targets, data->n), options->seed);
     state->sigma = one_step_sigma(model, series, targets, data->n);
     return AFC_OK;
 }
@@ -171,17 +173,16 @@ static void fill_spread(const AfcModel *model, const AfcData *data, double **ser
     AfcArNet net = afc_neural_net(model);
     int end = data->n + data->horizon;
     double *plain = series[0], *nudged = afc_copy(plain, (size_t)end), squares = 0;
+    /* The network's own errors hold the trend's at the first step. */
+    double counted = path->spread[data->n];
     nudged[data->n - 1] += IMPULSE;
     series[0] = nudged;
     afc_ar_net_extend(&net, series, data->n, end, bound);
     series[0] = plain;
-    for (int h = 0, t = data->n; t < end; h++, t++) {
-        double response = (nudged[t - 1] - plain[t - 1]) / IMPULSE;
-        squares += afc_square(response);
-        if (h < afc_memory_length(data))
-            path->memory[h] = response;
-        path->spread[t] =
-            hypot(path->spread[t], state->inputs.at[0].unit * state->sigma * sqrt(squares));
+    for (int t = data->n; t < end; t++) {
+        squares += afc_square((nudged[t - 1] - plain[t - 1]) / IMPULSE);
+        double trend = sqrt(fmax(path->spread[t] - counted, 0)) * sqrt(path->spread[t] + counted);
+        path->spread[t] = hypot(trend, afc_neural_unit(model, 0) * state->sigma * sqrt(squares));
     }
 }
 
@@ -191,7 +192,7 @@ static void add_lagged_component(const AfcModel *model, const AfcData *data, dou
 {
     AfcArNet net = afc_neural_net(model);
     int end = data->n + data->horizon;
-    double unit = ((const AfcNeuralState *)model->state)->inputs.at[0].unit;
+    double unit = afc_neural_unit(model, 0);
     double **alone = AFC_NEW(double *, 1 + net.others), *zeros = AFC_NEW(double, end);
     for (int s = 0; s <= net.others; s++)
         alone[s] = s == 0 ? afc_copy(series[0], (size_t)end) : zeros;
@@ -222,7 +223,7 @@ AfcStatus afc_neural_run(const AfcModel *model, const AfcData *data, AfcPath *pa
         standardise(&state->inputs.at[i], series[i], count);
         fill_gaps(&state->inputs.at[i], series[i], count);
     }
-    double low, high, unit = state->inputs.at[0].unit;
+    double low, high, unit = afc_neural_unit(model, 0);
     afc_range(series[0], data->n, &low, &high);
     double bound = fmax(2 * fmax(-low, high), LEAST_BOUND);
     afc_ar_net_extend(&net, series, data->n, end, bound);
@@ -232,7 +233,8 @@ AfcStatus afc_neural_run(const AfcModel *model, const AfcData *data, AfcPath *pa
                              : path->value[t] + unit * afc_ar_net_next(&net, series, t);
     for (int t = data->n; t < end; t++)
         path->value[t] += unit * series[0][t];
-    fill_spread(model, data, series, bound, path);
+    if (data->horizon > 0)
+        fill_spread(model, data, series, bound, path);
     if (path->want == AFC_WANT_COMPONENTS && net.others > 0)
         add_lagged_component(model, data, series, bound, path);
     afc_path_title(path, "NeuralProphet(%s, %d lag%s)", path->title, state->lags,

@@ -14,6 +14,7 @@ const char *const afc_seasonality_mode_names[] = {"additive", "multiplicative", 
 static const AfcField season_fields[] = {
     AFC_REAL(AfcProphetSeason, period, 2, DBL_MAX),
     AFC_INT(AfcProphetSeason, order, 0, AFC_MAX_FOURIER_ORDER),
+    AFC_FLAG(AfcProphetSeason, by_date),
 };
 
 static const AfcRecord season_record = AFC_RECORD_OF(AfcProphetSeason, season_fields);
@@ -27,6 +28,8 @@ static const AfcField part_fields[] = {
     AFC_REAL(AfcProphetParts, x_scales, 0, DBL_MAX, AFC_LIST(0, AFC_MAX_REGRESSORS)),
     AFC_ANY_REAL(AfcProphetParts, parameters, AFC_LIST(AFC_CURVE_BETA, MAX_PARAMETERS)),
     AFC_REAL(AfcProphetParts, sigma, 0, DBL_MAX),
+    AFC_REAL(AfcProphetParts, persistence, -1, 1),
+    AFC_REAL(AfcProphetParts, freedom, 1, DBL_MAX),
     AFC_ANY_REAL(AfcProphetParts, log_posterior),
 };
 
@@ -44,11 +47,16 @@ double afc_prophet_floor(const AfcProphetOptions *options)
     return isnan(options->floor) ? 0 : options->floor;
 }
 
+int afc_prophet_fourier_count(AfcProphetSeason season)
+{
+    return season.by_date ? 2 * season.order : afc_fourier_count(season.period, season.order);
+}
+
 int afc_prophet_season_columns(const AfcProphetParts *parts)
 {
     int columns = 0;
     for (int s = 0; s < parts->seasons.count; s++)
-        columns += afc_fourier_count(parts->seasons.at[s].period, parts->seasons.at[s].order);
+        columns += afc_prophet_fourier_count(parts->seasons.at[s]);
     return columns;
 }
 
@@ -99,6 +107,25 @@ static void add_columns(AfcCurve *curve, const double *x, int count)
         curve->x[curve->columns++] = x + (size_t)j * (size_t)curve->slots;
 }
 
+static void add_season(AfcCurve *curve, AfcProphetSeason season, const AfcData *data)
+{
+    int count = afc_prophet_fourier_count(season);
+    size_t slots = (size_t)curve->slots;
+    double *x = AFC_NEW(double, (size_t)count *slots);
+    add_columns(curve, x, count);
+    if (!season.by_date || count == 0) {
+        afc_fourier_terms(data, season.period, season.order, x, slots);
+        return;
+    }
+    for (size_t t = 0; t < slots; t++) {
+        afc_check_interrupts();
+        double angle = 2 * M_PI * afc_slot_day(data, (int)t) / AFC_DAYS_PER_YEAR;
+        x[t] = cos(angle);
+        x[slots + t] = sin(angle);
+    }
+    afc_fourier_harmonics(x, slots, curve->slots, count);
+}
+
 static void add_regressors(AfcCurve *curve, const AfcProphetParts *parts, const AfcData *data)
 {
     for (int j = 0; j < data->regressors; j++) {
@@ -132,33 +159,36 @@ AfcStatus afc_prophet_curve(const AfcProphet *prophet, const AfcData *data, AfcC
                         .span = span(prophet),
                         .slots = slots,
                         .x = AFC_NEW(const double *, columns)};
-    for (int s = 0; s < parts->seasons.count; s++) {
-        AfcProphetSeason season = parts->seasons.at[s];
-        int count = afc_fourier_count(season.period, season.order);
-        double *x = AFC_NEW(double, (size_t)count *(size_t)slots);
-        afc_fourier_terms(data, season.period, season.order, x, (size_t)slots);
-        add_columns(curve, x, count);
-    }
+    for (int s = 0; s < parts->seasons.count; s++)
+        add_season(curve, parts->seasons.at[s], data);
     add_columns(curve, holidays.x, holidays.count);
     add_regressors(curve, parts, data);
     return AFC_OK;
 }
 
 /*
- * The rate goes on changing as it did: at K knots a unit of time, by Laplace steps whose scale b is
- * the mean size of those fitted. The line's variance at d past the end is then K 2 b^2 d^3 / 3.
+ * The trend's error at d past the end has two sources.
+ * - The rate goes on changing, at K knots a unit of time, by Laplace steps whose scale b is the
+ *   mean size of those fitted. That gives the line a variance of K 2 b^2 d^3 / 3.
+ * - The persistent part v of the errors' variance is taken for a random walk. About lines fitted
+ *   to pieces of length m it has v = q m / 15; the walk then adds q d, and the last piece's slope
+ *   6 q d^2 / (5 m).
  */
 static void fill_trend_spread(const AfcProphetParts *parts, const AfcCurve *curve, int from,
                               const AfcCurveFit *fit, double *spread)
 {
-    double total = 0;
-    for (int j = afc_curve_changes_at(curve); j < afc_curve_size(curve); j++)
+    double total = 0, pieces = 1;
+    for (int j = afc_curve_changes_at(curve); j < afc_curve_size(curve); j++) {
         total += fabs(parts->parameters.at[j]);
+        pieces += parts->parameters.at[j] != 0;
+    }
     double diffusion = 2 * total * total / afc_max(curve->knot_count, 1) / 3;
+    double persistent = fmax(parts->persistence, 0) * afc_square(parts->sigma);
     for (int t = from; t < curve->slots; t++) {
-        double past = fmax(afc_curve_time(curve, t) - 1, 0);
+        double past = fmax(afc_curve_time(curve, t) - 1, 0), lengths = past * pieces;
         double gain = afc_curve_gain(curve, fit->trend[t], fit->effect[t]);
-        spread[t] = parts->scale * fabs(gain) * past * sqrt(diffusion * past);
+        spread[t] = parts->scale * sqrt(gain * gain * diffusion * past * past * past +
+                                        persistent * lengths * (15 + 18 * lengths));
     }
 }
 
@@ -182,6 +212,9 @@ static void label_path(const AfcProphet *prophet, const AfcData *data, AfcPath *
     int used = 0;
     for (int s = 0; s < prophet->parts->seasons.count; s++) {
         AfcProphetSeason season = prophet->parts->seasons.at[s];
+        if (season.by_date && 2 * season.order >= season.period)
+            afc_path_note(path, "a yearly_order of %d fits noise at this step: leave it out",
+                          season.order);
         if (season.order == 0)
             afc_path_note(path, "too little history for a season of %.5g steps", season.period);
         else if (used++ == 0)
@@ -222,6 +255,7 @@ AfcStatus afc_prophet_run(const AfcProphet *prophet, const AfcData *data, AfcPat
     if (path->want == AFC_WANT_COMPONENTS)
         fill_components(parts, &curve, fit.trend, path);
     path->has_seasonal = true;
+    path->freedom = parts->freedom;
     label_path(prophet, data, path);
     return AFC_OK;
 }
@@ -261,7 +295,7 @@ void afc_prophet_describe(const AfcProphet *prophet, const char *const *regresso
     double unit = prophet->options->seasonality_mode ? 1 : parts->scale;
     for (int s = 0; s < parts->seasons.count; s++) {
         AfcProphetSeason season = parts->seasons.at[s];
-        for (int j = 0; j < afc_fourier_count(season.period, season.order); j++)
+        for (int j = 0; j < afc_prophet_fourier_count(season); j++)
             report(to, afc_format("%s%d[%.5g]", j % 2 ? "sin" : "cos", j / 2 + 1, season.period),
                    unit * *beta++);
     }

@@ -44,7 +44,7 @@ extern const char *const afc_seasonality_mode_names[];
                  AFC_OPTIONAL, AFC_IS_LIMIT),                                                      \
         AFC_PROPHET_PRIOR(changepoint_prior_scale, AFC_DEFAULT(0.05)),                             \
         AFC_PROPHET_PRIOR(seasonality_prior_scale, AFC_DEFAULT(10)),                               \
-        AFC_PROPHET_PRIOR(holidays_prior_scale, AFC_OPTIONAL), AFC_PROPHET_ORDER(yearly_order),    \
+        AFC_PROPHET_PRIOR(holidays_prior_scale, AFC_DEFAULT(10)), AFC_PROPHET_ORDER(yearly_order), \
         AFC_PROPHET_ORDER(weekly_order), AFC_PROPHET_ORDER(daily_order),                           \
         AFC_REAL(AfcProphetOptions, period, 2, AFC_MAX_PERIOD, AFC_OPTIONAL, AFC_IS_LIMIT),        \
         AFC_PROPHET_ORDER(period_order), AFC_HOLIDAYS_OPTION(AfcProphetOptions)
@@ -55,6 +55,7 @@ extern const char *const afc_seasonality_mode_names[];
 typedef struct AfcProphetSeason {
     double period; /* in steps */
     int order;     /* 0 when the history was too short for it */
+    int by_date;   /* the angle is that of a month's first day in the year, not of its number */
 } AfcProphetSeason;
 
 typedef struct AfcProphetParts {
@@ -64,7 +65,9 @@ typedef struct AfcProphetParts {
     int holiday_columns;
     AfcReals x_means, x_scales; /* a scale of 0 marks a redundant regressor */
     AfcReals parameters;        /* of the curve, whose columns are seasons, holidays, regressors */
-    double sigma;               /* of the scaled errors, corrected for the parameters fitted */
+    double sigma;       /* of the scaled errors: the later ones, corrected for the parameters */
+    double persistence; /* their autocorrelation at lag 1 */
+    double freedom;     /* how many independent errors they are worth */
     double log_posterior;
 } AfcProphetParts;
 
@@ -79,6 +82,7 @@ typedef struct AfcProphet {
 
 AfcGrowth afc_prophet_growth(const AfcProphetOptions *options);
 double afc_prophet_floor(const AfcProphetOptions *options);
+int afc_prophet_fourier_count(AfcProphetSeason season);
 int afc_prophet_season_columns(const AfcProphetParts *parts);
 
 /* The curve over the data's n + horizon slots, given the seasons, knots and scaling of the parts.

@@ -184,7 +184,7 @@ double *afc_posterior_start(const AfcPosterior *posterior)
             continue;
         if (curve->growth == AFC_LOGISTIC_GROWTH) {
             afc_check_interrupts();
-            double share = afc_clamp(z / curve->capacity, 1e-9, 0.99);
+            double share = fmin(fmax(z, 1e-3) / curve->capacity, 0.99);
             z = log(share / (1 - share));
         }
         sum_t += t;

@@ -31,8 +31,11 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
 {
     AfcProphet prophet = view(model);
     AFC_TRY(afc_prophet_run(&prophet, data, path));
+    /* At its end, a line misses a random walk by twice the variance that it does on average. */
+    const AfcProphetParts *parts = prophet.parts;
+    double noise = parts->scale * parts->sigma * sqrt(1 + fmax(parts->persistence, 0));
     for (int t = data->n; t < data->n + data->horizon; t++)
-        path->spread[t] = hypot(path->spread[t], prophet.parts->scale * prophet.parts->sigma);
+        path->spread[t] = hypot(path->spread[t], noise);
     afc_path_title(path, "Prophet(%s)", path->title);
     return AFC_OK;
 }
