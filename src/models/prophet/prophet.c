@@ -32,7 +32,7 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
     AfcProphet prophet = view(model);
     AFC_TRY(afc_prophet_run(&prophet, data, path));
     /* At its end, a line misses a random walk by twice the variance that it does on average. */
-    const AfcProphetParts *parts = prophet.parts;
+    const AfcProphetParts *parts = &((const State *)model->state)->parts;
     double noise = parts->scale * parts->sigma * sqrt(1 + fmax(parts->persistence, 0));
     for (int t = data->n; t < data->n + data->horizon; t++)
         path->spread[t] = hypot(path->spread[t], noise);
@@ -44,7 +44,8 @@ static void describe(const AfcModel *model, AfcReport *report)
 {
     AfcProphet prophet = view(model);
     afc_prophet_describe(&prophet, report->names, report);
-    afc_report_statistic(report, "sigma", prophet.parts->scale * prophet.parts->sigma);
+    const AfcProphetParts *parts = &((const State *)model->state)->parts;
+    afc_report_statistic(report, "sigma", parts->scale * parts->sigma);
 }
 
 const AfcKind afc_prophet_kind = {
