@@ -52,9 +52,10 @@ def agreement(bench: Bench, panel: Panel, mode: str, growth: str) -> tuple[objec
             uncertainty_samples=0,
         )
         ((forecast, log_posterior),) = bench.execute(
-            "SELECT ARRAY(SELECT forecast FROM forecast(s, %s, m, bounds => '{-Infinity,Infinity}')),"
+            "SELECT ARRAY(SELECT forecast FROM forecast(s, %s, m, bounds => '{NULL,NULL}')),"
             " (SELECT value FROM fit_statistics(m) WHERE name = 'log_posterior')"
-            f" FROM {bench.series_table(panel)}, fit(s, prophet(%s, %s, %s, %s, yearly_order => 10)) AS m"
+            f" FROM {bench.series_table(panel)},"
+            " fit(s, prophet(%s, %s, %s, %s, yearly_order => 10)) AS m"
             " WHERE series_id = %s",
             *(panel.horizon, growth, cap, mode, None if growth == "flat" else 25, series.name),
         )

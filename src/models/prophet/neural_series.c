@@ -149,12 +149,12 @@ AfcStatus afc_neural_fit(AfcModel *model, const AfcData *data)
     AFC_TRY(choose_lags(model, data));
 
     AfcData ahead = without_lagged(options, data);
-    double **series = AFC_NEW(double *, state->inputs.count), *targets = NULL;
-    for (int i = 0; i < state->inputs.count; i++) {
+    double **series = AFC_NEW(double *, state->inputs.count);
+    for (int i = 0; i < state->inputs.count; i++)
         AFC_TRY(fit_input(model, i, &ahead, input_values(model, data, i), &series[i]));
-        targets = targets ? targets : afc_copy(series[0], (size_t)data->n);
+    const double *targets = afc_copy(series[0], (size_t)data->n);
+    for (int i = 0; i < state->inputs.count; i++)
         fill_gaps(&state->inputs.at[i], series[i], data->n);
-    }
     AfcArNet net = afc_neural_net(model);
     state->weights.count = afc_weight_count(&net.network);
     state->weights.at = net.weights = AFC_NEW(double, state->weights.count);
