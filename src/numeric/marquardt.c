@@ -6,16 +6,26 @@
  */
 #include "numeric/training.h"
 
+#include "numeric/dense.h"
 #include "numeric/linalg.h"
 
-#define MOST_ROUNDS 20
+#define MOST_ROUNDS 16
 #define STEPS_PER_ROUND 3
 #define MOST_TRIALS 12
 #define CURVATURE_ROWS_PER_WEIGHT 8
 #define FEWEST_CURVATURE_ROWS 512
-#define FIRST_NOISE 0.01
+#define FIRST_NOISE 0.02
 #define LEAST_NOISE 1e-10
-#define ENOUGH_GAIN 0.003
+#define ENOUGH_GAIN 0.01
+#define FIRST_DAMPING 0.01
+#define INPUT_TRUST 0.2 /* how many weights' worth the variance of all inputs has for each one */
+
+/*
+ * The linearised network understates how freely hidden units fit noise. So each determined weight
+ * uses up more than one row, and the variances of biases and output weights are cut.
+ */
+#define ROWS_PER_PARAMETER 1.5
+#define OUTPUT_SHRINKAGE 0.4
 
 typedef struct Point {
     double *weights, *gradient; /* of the loss alone */
@@ -37,7 +47,7 @@ typedef struct Search {
     double determined; /* the effective number of parameters */
     double damping;
     Point at, trial;
-    double *curvature, *factor, *step;
+    double *curvature, *factor, *inverse_factor, *step;
 } Search;
 
 /* One group for each input, then for each layer its biases and, above the first, its weights. */
@@ -128,6 +138,26 @@ static void take_step(Search *search)
     }
 }
 
+/* The diagonal of (L L')^-1 holds the squared lengths of the rows of L^-T. */
+static void invert_diagonal(Search *search, double *diagonal)
+{
+    int count = search->count, stride = afc_padded(count);
+    double row[AFC_MAX_MARQUARDT_WEIGHTS];
+    memset(diagonal, 0, (size_t)count * sizeof *diagonal);
+    for (int j = 0; j < count; j++) {
+        double *column = search->inverse_factor + (ptrdiff_t)j * stride;
+        double reciprocal = 1 / search->factor[j * count + j];
+        for (int k = 0; k < j; k++)
+            row[k] = -reciprocal * search->factor[k * count + j];
+        memset(column, 0, (size_t)stride * sizeof *column);
+        afc_check_interrupts();
+        afc_add_product(search->inverse_factor, stride, afc_padded(j), j, row, column);
+        column[j] = reciprocal;
+        for (int i = 0; i <= j; i++)
+            diagonal[i] += afc_square(column[i]);
+    }
+}
+
 /* Each input's variance is drawn toward that of all inputs, and the rest toward the first guess. */
 static void learn_priors(Search *search)
 {
@@ -141,9 +171,11 @@ static void learn_priors(Search *search)
         double guess = group->first_variance, trust = 1;
         if (g < search->inputs) {
             guess = (squares + guess) / (determined + 1);
-            trust = 0.5;
+            trust = INPUT_TRUST;
         }
         group->variance = (group->squares + trust * guess) / (group->determined + trust);
+        if (g >= search->inputs)
+            group->variance *= OUTPUT_SHRINKAGE;
     }
 }
 
@@ -156,21 +188,32 @@ static void learn_variances(Search *search)
 {
     if (!factorise(search, 0))
         return;
-    afc_cholesky_invert(search->factor, search->count);
+    double *inverse = search->step;
+    invert_diagonal(search, inverse);
     for (int g = 0; g < search->group_count; g++)
         search->groups[g].squares = search->groups[g].determined = 0;
     search->determined = 0;
     for (int k = 0; k < search->count; k++) {
-        double inverse = search->factor[(size_t)k * (size_t)(search->count + 1)];
-        double share = afc_clamp(1 - decay(search, k) * inverse, 0, 1);
+        double share = afc_clamp(1 - decay(search, k) * inverse[k], 0, 1);
         search->group_of[k]->squares += afc_square(search->at.weights[k]);
         search->group_of[k]->determined += share;
         search->determined += share;
     }
     learn_priors(search);
-    double spare = fmax(search->examples->n - search->determined, 0);
+    double spare = fmax(search->examples->n - ROWS_PER_PARAMETER * search->determined, 0);
     double guess = FIRST_NOISE * exp(-spare / 4);
     search->noise = fmax(LEAST_NOISE, (2 * search->at.loss + guess / 2) / (spare + 0.5));
+}
+
+/*
+ * With few inputs, gentle units are all alike. Steeper ones divide the space among them: Nguyen and
+ * Widrow, "Improving the learning speed of 2-layer neural networks by choosing initial values of
+ * the adaptive weights".
+ */
+static void steepen_first_layer(const AfcNetwork *network, double *weights)
+{
+    for (int k = 0; k < afc_layer_start(network, 1); k++)
+        weights[k] *= 1 + 8.0 / afc_max(1, network->width[0]);
 }
 
 double afc_train_by_marquardt(const AfcNetwork *network, const AfcExamples *examples,
@@ -179,6 +222,7 @@ double afc_train_by_marquardt(const AfcNetwork *network, const AfcExamples *exam
     AfcScope *scope = afc_scope_open();
     int count = afc_weight_count(network);
     int sampled = afc_max(FEWEST_CURVATURE_ROWS, CURVATURE_ROWS_PER_WEIGHT * count);
+    steepen_first_layer(network, weights);
     Search search = {
         .work = afc_network_work(network),
         .examples = examples,
@@ -186,11 +230,12 @@ double afc_train_by_marquardt(const AfcNetwork *network, const AfcExamples *exam
         .inputs = network->width[0],
         .count = count,
         .noise = FIRST_NOISE,
-        .damping = 0.05 * examples->n,
+        .damping = FIRST_DAMPING * examples->n,
         .at = {afc_copy(weights, (size_t)count), AFC_NEW(double, count)},
         .trial = {AFC_NEW(double, count), AFC_NEW(double, count)},
         .curvature = AFC_NEW(double, count *count),
         .factor = AFC_NEW(double, count *count),
+        .inverse_factor = afc_aligned((size_t)count * (size_t)afc_padded(count)),
         .step = AFC_NEW(double, count),
     };
     form_groups(&search, network);

@@ -2,17 +2,24 @@
 
 #include "numeric/dense.h"
 #include "numeric/kernels/svr.h"
+#include "numeric/newton.h"
 
-#define MOST_STEPS_BETWEEN_SHRINKS 1000
+#define MOST_STEPS_IN_A_ROUND 1000
+#define MOST_NEWTON_ROWS 1000
 #define FEWEST_ROWS_TO_SHRINK 96
-#define PROGRESS_WHILE_SHRUNK 0.1 /* of the gap; then the rows set aside are looked at again */
+#define PROGRESS_WHILE_SHRUNK 0.03 /* of the gap; then the rows set aside are looked at again */
 
 _Static_assert(AFC_MAX_SVR_ROWS + AFC_MAX_LANES <= 1 << AFC_INDEX_BITS, "a tag holds any row");
+
+typedef struct Budget {
+    int64_t steps_left;
+    double work_on_pairs; /* since the last Newton step, in multiplications */
+} Budget;
 
 /* The rows that may move: all of them, or those that shrinking kept. */
 typedef struct Active {
     const AfcSvrProblem *problem;
-    int64_t *steps_left;
+    Budget *budget;
     AfcRbf *kernel;
     double *coefficients;
     AfcSlopes slopes;
@@ -78,6 +85,9 @@ static void take_step(Active *active)
     set_coefficient(active, i, step == ceiling - low ? ceiling : low + step);
     set_coefficient(active, j, step == high - floor ? floor : high - step);
     active->steepest = AFC_DISPATCH(afc_shift_slopes)(&active->slopes, step, risen, fallen);
+    active->budget->steps_left--;
+    active->budget->work_on_pairs += 6 * active->slopes.n + 1000;
+    afc_check_interrupts();
 }
 
 /* The rows that are part of some pair which violates optimality. */
@@ -100,6 +110,66 @@ static void add_to_gradient(Active *active, int i, double change)
         afc_axpy(change, afc_rbf_row(active->kernel, i), active->slopes.gradient, active->slopes.n);
 }
 
+static void move_coefficient(Active *active, int i, double value)
+{
+    add_to_gradient(active, i, value - active->coefficients[i]);
+    set_coefficient(active, i, value);
+}
+
+static bool is_free(const Active *active, int i)
+{
+    double size = fabs(active->coefficients[i]);
+    return size > 0 && size < active->problem->cost;
+}
+
+static int list_free(const Active *active, int *rows)
+{
+    int count = 0;
+    for (int i = 0; i < active->slopes.n; i++) {
+        rows[count] = i;
+        count += is_free(active, i);
+    }
+    return count;
+}
+
+/* Moves all the free coefficients at once, which pairs do slowly when the kernel is smooth. */
+static void take_newton_step(Active *active, const int *rows, int count)
+{
+    AfcScope *scope = afc_scope_open();
+    double *matrix = AFC_NEW(double, count *count), *slopes = AFC_NEW(double, count);
+    double *values = AFC_NEW(double, count), *floors = AFC_NEW(double, count);
+    for (int k = 0; k < count; k++) {
+        const double *row = afc_rbf_row(active->kernel, rows[k]);
+        for (int i = k; i < count; i++)
+            matrix[k * count + i] = row[rows[i]];
+        slopes[k] = rising_slope(active, rows[k]);
+        values[k] = active->coefficients[rows[k]];
+        floors[k] = values[k] > 0 ? 0 : -active->problem->cost;
+    }
+    afc_newton_in_box(&(AfcBoxProblem){count, matrix, slopes, floors, active->problem->cost},
+                      values);
+    for (int k = 0; k < count; k++)
+        move_coefficient(active, rows[k], values[k]);
+    afc_scope_close(scope);
+    find_steepest(active);
+}
+
+/* Newton's turn comes when the pairs have had about as much time as it will take. */
+static void consider_newton_step(Active *active, int *rows)
+{
+    int count = list_free(active, rows);
+    double price = count * (count * (count * 1.5 + 150) + active->slopes.n); /* as measured */
+    if (count > 2 && count <= MOST_NEWTON_ROWS && active->budget->work_on_pairs > price) {
+        take_newton_step(active, rows, count);
+        active->budget->work_on_pairs = 0;
+    }
+}
+
+static bool can_gain(const Active *active, double tolerance)
+{
+    return gap(active) > tolerance && active->budget->steps_left > 0;
+}
+
 static void descend(Active *active, double tolerance);
 
 /* Shrinking: solves for these rows alone, packed together, then brings the others up to date. */
@@ -107,7 +177,7 @@ static void descend_on_subset(Active *active, const int *rows, int count, double
 {
     AfcScope *scope = afc_scope_open();
     Active subset = {.problem = active->problem,
-                     .steps_left = active->steps_left,
+                     .budget = active->budget,
                      .kernel = afc_rbf_subset(active->kernel, rows, count),
                      .coefficients = AFC_NEW(double, count),
                      .slopes = new_slopes(count)};
@@ -116,10 +186,8 @@ static void descend_on_subset(Active *active, const int *rows, int count, double
         subset.slopes.gradient[k] = active->slopes.gradient[rows[k]];
     }
     descend(&subset, tolerance);
-    for (int k = 0; k < count; k++) {
-        add_to_gradient(active, rows[k], subset.coefficients[k] - active->coefficients[rows[k]]);
-        set_coefficient(active, rows[k], subset.coefficients[k]);
-    }
+    for (int k = 0; k < count; k++)
+        move_coefficient(active, rows[k], subset.coefficients[k]);
     afc_scope_close(scope);
     find_steepest(active);
 }
@@ -127,20 +195,17 @@ static void descend_on_subset(Active *active, const int *rows, int count, double
 static void descend(Active *active, double tolerance)
 {
     int n = active->slopes.n, *rows = AFC_NEW(int, n);
-    int between_shrinks = afc_min(n / 4 + 1, MOST_STEPS_BETWEEN_SHRINKS);
+    int round = afc_min(n / 4 + 16, MOST_STEPS_IN_A_ROUND);
     find_steepest(active);
-    for (int left = between_shrinks; gap(active) > tolerance && *active->steps_left > 0; left--) {
-        afc_check_interrupts();
-        if (left > 0 || n < FEWEST_ROWS_TO_SHRINK) {
+    while (can_gain(active, tolerance)) {
+        for (int step = 0; step < round && can_gain(active, tolerance); step++)
             take_step(active);
-            --*active->steps_left;
-            continue;
-        }
-        int count = list_movable(active, rows);
-        if (count <= n / 2)
+        if (can_gain(active, tolerance))
+            consider_newton_step(active, rows);
+        int count = n >= FEWEST_ROWS_TO_SHRINK ? list_movable(active, rows) : n;
+        if (count <= n / 2 && can_gain(active, tolerance))
             descend_on_subset(active, rows, count,
                               fmax(tolerance, PROGRESS_WHILE_SHRUNK * gap(active)));
-        left = between_shrinks;
     }
 }
 
@@ -172,8 +237,7 @@ static double find_bias(const Active *active)
     double sum = 0;
     int count = 0;
     for (int i = 0; i < active->slopes.n; i++) {
-        double size = fabs(active->coefficients[i]);
-        if (size > 0 && size < active->problem->cost) {
+        if (is_free(active, i)) {
             sum += rising_slope(active, i);
             count++;
         }
@@ -185,9 +249,9 @@ static double find_bias(const Active *active)
 void afc_solve_svr(const AfcSvrProblem *problem, AfcSvrSolution *solution)
 {
     AfcScope *scope = afc_scope_open();
-    int64_t steps_left = problem->most_steps;
+    Budget budget = {problem->most_steps, 0};
     Active all = {.problem = problem,
-                  .steps_left = &steps_left,
+                  .budget = &budget,
                   .kernel = problem->kernel,
                   .coefficients = solution->coefficients,
                   .slopes = new_slopes(problem->n)};

@@ -6,7 +6,7 @@
 #include "numeric/random.h"
 
 /* Beyond this many weights, a Levenberg-Marquardt step costs more than it gains. */
-#define AFC_MAX_MARQUARDT_WEIGHTS 600
+#define AFC_MAX_MARQUARDT_WEIGHTS 400
 
 /* Starting weights for inputs of unit size. */
 void afc_random_weights(const AfcNetwork *network, AfcRandom *random, double *weights);
@@ -30,7 +30,7 @@ void afc_train_by_descent(const AfcNetwork *network, const AfcExamples *examples
 
 /*
  * Levenberg-Marquardt for one output and squared loss, with weight decay learned from the data.
- * Rows must be in random order, since the first few thousand stand for all in the curvature.
+ * Rows must be in random order, since the first few hundred stand for all in the curvature.
  * Returns the effective number of parameters.
  */
 double afc_train_by_marquardt(const AfcNetwork *network, const AfcExamples *examples,

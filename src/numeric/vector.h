@@ -14,6 +14,12 @@
 
 #define AFC_MAX_LANES 8
 
+/* Room for n values in whole vectors of any width. */
+static inline int afc_padded(int n)
+{
+    return (n + AFC_MAX_LANES - 1) / AFC_MAX_LANES * AFC_MAX_LANES;
+}
+
 /* The width in use. */
 extern int afc_lanes;
 

@@ -11,12 +11,16 @@
 #include "numeric/smo.h"
 #include "numeric/summary.h"
 
-#define MOST_SAMPLED_ROWS 2000
+#define MOST_SAMPLED_ROWS 1250
 #define MOST_ROWS_FOR_TEN_FOLDS 1000
-#define TOLERANCE 0.003
+#define TOLERANCE 0.01
 #define STEPS_PER_ROW 200
 #define LEAST_GAIN 0.001 /* a smaller share of the error is a tie, which the earlier point wins */
 #define OVERFITTED 1.02  /* the rise in the error at which a higher cost is not worth trying */
+
+/* Standard errors by which a point must beat the best. A few wild rows would otherwise choose. */
+#define GRID_CERTAINTY 0.5
+#define WALK_CERTAINTY 1.0
 
 /* The coarse grid takes every `stride`th value from `first` to `last`. */
 typedef struct Axis {
@@ -53,8 +57,9 @@ typedef struct Search {
     int folds;
     const int *fold;
     bool *left_out;
-    double *coefficients, *errors; /* the first for each fold */
-    double *scores;                /* NaN until tried */
+    double *coefficients, *errors;  /* the first for each fold */
+    double *squares, *best_squares; /* each row's held-out error, squared */
+    double *scores;                 /* NaN until tried */
     Point best;
     double best_score;
 } Search;
@@ -87,20 +92,30 @@ static double cross_validate(Search *search, Point point)
                              .epsilon = setting(search, point, AFC_EPSILON),
                              .tolerance = TOLERANCE,
                              .most_steps = (int64_t)STEPS_PER_ROW * n};
-    double squares = 0;
     for (int held = 0; held < search->folds; held++) {
         for (int i = 0; i < n; i++)
             search->left_out[i] = search->fold[i] == held;
         AfcSvrSolution solution = {search->coefficients + (ptrdiff_t)held * n, search->errors};
         afc_solve_svr(&problem, &solution);
         for (int i = 0; i < n; i++)
-            squares += search->left_out[i] ? afc_square(search->errors[i]) : 0;
+            if (search->left_out[i])
+                search->squares[i] = afc_square(search->errors[i]);
     }
-    return sqrt(squares / n);
+    return sqrt(afc_mean(search->squares, n));
+}
+
+/* The gain of the point just tried over the best, in standard errors of the rows' gains. */
+static double certainty(const Search *search)
+{
+    int n = search->rows.n;
+    double *gains = search->errors;
+    for (int i = 0; i < n; i++)
+        gains[i] = search->best_squares[i] - search->squares[i];
+    return afc_mean(gains, n) * sqrt(n) / afc_standard_deviation(gains, n);
 }
 
 /* Infinite off the grid. */
-static double try_point(Search *search, Point point)
+static double try_point(Search *search, Point point, double least_certainty)
 {
     int index = 0;
     for (int which = 0; which < AFC_SVR_SETTINGS; which++) {
@@ -108,9 +123,13 @@ static double try_point(Search *search, Point point)
             return INFINITY;
         index = index * search->axes[which].count + point.at[which];
     }
-    if (isnan(search->scores[index]))
-        search->scores[index] = cross_validate(search, point);
-    if (search->scores[index] < (1 - LEAST_GAIN) * search->best_score) {
+    if (!isnan(search->scores[index]))
+        return search->scores[index];
+    search->scores[index] = cross_validate(search, point);
+    if (search->scores[index] < (1 - LEAST_GAIN) * search->best_score &&
+        (least_certainty == 0 || isinf(search->best_score) ||
+         certainty(search) >= least_certainty)) {
+        memcpy(search->best_squares, search->squares, (size_t)search->rows.n * sizeof(double));
         search->best = point;
         search->best_score = search->scores[index];
     }
@@ -122,7 +141,8 @@ static void try_costs(Search *search, int gamma, int epsilon)
     const Axis *axis = &search->axes[AFC_COST];
     double previous = INFINITY;
     for (int cost = axis->first; cost <= axis->last; cost += axis->stride) {
-        double score = try_point(search, (Point){{cost, gamma, epsilon}});
+        double score = try_point(search, (Point){{cost, gamma, epsilon}},
+                                 axis->values == costs ? GRID_CERTAINTY : 0);
         if (axis->values == costs && score > OVERFITTED * previous)
             break;
         previous = score;
@@ -145,7 +165,7 @@ static void walk_downhill(Search *search)
         double before = search->best_score;
         for (int which = 0; which < AFC_SVR_SETTINGS; which++)
             next.at[which] += moves[move].at[which];
-        try_point(search, next);
+        try_point(search, next, WALK_CERTAINTY);
         failures = search->best_score < before ? 0 : failures + 1;
         move = (move + (failures > 0)) % AFC_COUNT(moves);
     }
@@ -174,6 +194,8 @@ AfcSvrChoice afc_search_svr(const AfcData *rows, const AfcSvrSearch *request)
     search.left_out = AFC_NEW(bool, n);
     search.coefficients = AFC_NEW(double, n *search.folds);
     search.errors = AFC_NEW(double, n);
+    search.squares = AFC_NEW(double, n);
+    search.best_squares = AFC_NEW(double, n);
     search.scores = afc_filled(NAN, (size_t)points);
     search.kernel = afc_rbf_new((AfcPoints){n, rows->regressors, search.rows.x}, NAN);
     afc_rbf_keep_distances(search.kernel);

@@ -1,4 +1,4 @@
-/* The passes over all rows that support vector regression makes. */
+/* The passes over all rows that support vector regression makes. Arrays but x are padded. */
 #ifndef AFC_KERNELS_SVR_H
 #define AFC_KERNELS_SVR_H
 
@@ -9,12 +9,6 @@
 /* Stands for infinity in a slope. The search keeps a row's index in a value's low bits. */
 #define AFC_BARRED 1e100
 #define AFC_INDEX_BITS 17
-
-/* Arrays that are written or searched have room for a whole number of AFC_MAX_LANES. */
-static inline int afc_padded(int n)
-{
-    return (n + AFC_MAX_LANES - 1) / AFC_MAX_LANES * AFC_MAX_LANES;
-}
 
 /* From a point to each of n rows. Column j starts at x + j * stride. */
 AFC_DECLARE_KERNEL(void, afc_squared_distances,
