@@ -43,7 +43,7 @@ def flight_count(bench: Bench) -> float:
                 FROM (SELECT origin, series(day, flown, planned) AS s FROM nyc_daily GROUP BY 1) a
                 CROSS JOIN LATERAL (
                     SELECT actual, forecast, lower, upper
-                    FROM backtest(s, 7, auto(), origins => 365 - 14 - 6, stride => 1) WHERE step = 7) b)
+                    FROM backtest(s, 7, auto(), origins => 345, stride => 1) WHERE step = 7) b)
             SELECT coalesce(airport, 'all'), name, (score).mape, (score).coverage
             FROM (SELECT airport, name, accuracy(flown, forecast, lower, upper) AS score
                   FROM forecasts GROUP BY name, ROLLUP (airport)) AS scored ORDER BY 2, 1""",
@@ -60,9 +60,9 @@ DELAY_SCORES = """
     UNION ALL
     SELECT target, 'auto()', (accuracy(actual, forecast)).rmse
     FROM (SELECT target, series(hour, y, x) AS s,
-                 extract(epoch FROM max(hour) - max(hour) FILTER (WHERE NOT is_test)) / 3600 AS hours
+                 extract(epoch FROM max(hour) - max(hour) FILTER (WHERE NOT is_test)) AS seconds
           FROM samples GROUP BY target) AS targets,
-         backtest(s, hours::int, auto(), origins => 1)
+         backtest(s, seconds::int / 3600, auto(), origins => 1)
     GROUP BY target"""
 
 
@@ -76,7 +76,7 @@ def delay_model(bench: Bench) -> float:
     for airport, month, live in [*runs, ("JFK", "12", "on")]:
         with example(bench, "delays", airports=airport, test_month=f"2013-{month}-01", live=live):
             bench.execute(
-                f"INSERT INTO public.delay_runs SELECT %s::text, %s::text, * FROM ({DELAY_SCORES}) s",
+                f"INSERT INTO delay_runs SELECT %s::text, %s::text, * FROM ({DELAY_SCORES}) AS s",
                 f"{airport} {month}",
                 live,
             )
@@ -130,7 +130,8 @@ def sarima_mlp(bench: Bench) -> float:
             """
             SELECT name, coalesce(year, 'both'), sum(expected), sum(actual),
                    100 * (1 - sum(actual) / sum(expected))
-            FROM history, (VALUES ('sarima_mlp()', sarima_mlp()), ('auto()', auto())) m (name, model),
+            FROM history,
+                 (VALUES ('sarima_mlp()', sarima_mlp()), ('auto()', auto())) m (name, model),
                  impact(whole, (SELECT min(ts) FROM shock), model), to_char(ts, 'YYYY') AS year
             GROUP BY name, ROLLUP (year) ORDER BY 1, 2""",
         )
