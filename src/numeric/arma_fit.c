@@ -18,7 +18,7 @@
 #define HESSIAN_STEP 0x1p-13
 #define MOST_STEPS 200
 #define LONGEST_STEP 0.4
-#define SAFE_STEP 1e-3 /* the last one is taken unseen */
+#define SAFE_STEP 1e-3 /* the last one is taken unseen, if far from AR unit roots */
 #define SAME_PEAK 0.25
 
 typedef struct Point {
@@ -193,6 +193,17 @@ static void evaluate(Climber *c, Point *point)
         point->cost = INFINITY;
 }
 
+/* Evaluates the climber's own point. Too near a unit root for the filter's digits, it backs away. */
+static void evaluate_here(Climber *c)
+{
+    evaluate(c, &c->here);
+    for (double kept = 0.99; isinf(c->here.cost) && kept > 1e-9; kept *= kept) {
+        for (int i = 0; i < c->coefficients; i++)
+            c->here.x[i] *= kept;
+        evaluate(c, &c->here);
+    }
+}
+
 static double dot(const double *a, const double *b, int n)
 {
     double sum = 0;
@@ -254,12 +265,13 @@ static void learn_secant(Climber *c)
                                        along;
 }
 
-static double longest_move(const Climber *c)
+/* The largest size among the coefficients' values. */
+static double longest(const Climber *c, const double *values)
 {
-    double longest = 0;
+    double largest = 0;
     for (int i = 0; i < c->coefficients; i++)
-        longest = fabs(c->step[i]) > longest ? fabs(c->step[i]) : longest;
-    return longest;
+        largest = fabs(values[i]) > largest ? fabs(values[i]) : largest;
+    return largest;
 }
 
 static bool is_near_known_peak(const Climber *c)
@@ -275,20 +287,20 @@ static void climb(Climber *c, double tolerance)
     AfcOrder order = c->filter.order;
     double damping = 0.1 * c->filter.n, growth = 2;
     forget_secant(c);
-    evaluate(c, &c->here);
+    evaluate_here(c);
     for (int steps = 0; steps < MOST_STEPS && isfinite(c->here.cost) && damping < 1e12;) {
         double promised = propose(c, damping);
         if (isnan(promised) && c->secant[0] != 0) {
             forget_secant(c);
             continue;
         }
-        if (isnan(promised) || longest_move(c) > LONGEST_STEP) {
+        if (isnan(promised) || longest(c, c->step) > LONGEST_STEP) {
             damping = 3 * damping + 1e-3;
             continue;
         }
         for (int i = 0; i < c->size; i++)
             c->trial.x[i] = c->here.x[i] + c->step[i];
-        if (promised < tolerance && longest_move(c) < SAFE_STEP)
+        if (promised < tolerance && longest(c, c->step) < SAFE_STEP && longest(c, c->here.x) < 2)
             memcpy(c->here.x, c->trial.x, (size_t)c->size * sizeof *c->here.x);
         if (promised < tolerance || is_near_known_peak(c))
             return;
@@ -309,7 +321,7 @@ static void climb(Climber *c, double tolerance)
         c->trial = left;
         if (reflect(order, c->here.x, 0.9)) {
             forget_secant(c);
-            evaluate(c, &c->here);
+            evaluate_here(c);
         }
     }
 }
@@ -318,7 +330,7 @@ static void climb(Climber *c, double tolerance)
 static void settle(Climber *c, AfcArmaFit *fit)
 {
     if (reflect(fit->order, c->here.x, 1))
-        evaluate(c, &c->here);
+        evaluate_here(c);
     convert(fit->order, partials_to_ar, c->here.x, fit->parameters, c->size);
     fit->log_likelihood = -c->here.cost;
     fit->variance = c->here.variance;
@@ -344,10 +356,6 @@ void afc_arma_climb(const AfcArmaSample *sample, double tolerance, const AfcArma
     }
     convert(fit->order, ar_to_partials, fit->parameters, c.here.x, c.size);
     climb(&c, tolerance);
-    if (isinf(c.here.cost)) {
-        memset(c.here.x, 0, (size_t)c.size * sizeof *c.here.x);
-        climb(&c, tolerance);
-    }
     settle(&c, fit);
     afc_scope_close(scope);
 }

@@ -17,10 +17,11 @@ static AfcQr *factorise(const AfcData *data, const double *y, double period, int
     int n = data->n, first = (int)fmax(1, n - fmax(MOST_ROWS, 4 * period));
     double least, greatest, *row = AFC_NEW(double, WAVES + waves);
     afc_range(y, n, &least, &greatest);
-    double unit = fmax(fmax(-least, greatest), DBL_MIN), stride = fmax(1, (n - first) / MOST_ROWS);
+    double unit = fmax(fmax(-least, greatest), DBL_MIN);
     const double *filled = afc_interpolate(y, n, 1);
     AfcQr *qr = afc_qr_new(WAVES + waves, true);
-    for (int t = first; t < n; t += (int)stride) {
+    for (int i = 0; i < n - first && qr->rows < MOST_ROWS; i++) {
+        int t = first + afc_scattered_row(i, n - first);
         if (isnan(y[t]))
             continue;
         double angle = 2 * M_PI * (t - first) / period;

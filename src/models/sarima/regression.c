@@ -5,6 +5,7 @@
 #define ROUNDING 1e-13 /* of a variable's largest value */
 #define GAP_LEAK 1e-8  /* of a filled value's error, since the filter's diffuse start is finite */
 #define TRIFLE 0.1
+#define FEW_TERMS 8
 
 /* Writes the differences of the values over their largest, and returns that. Gaps are filled. */
 static double normalise(const AfcSarimaHistory *history, const double *values, AfcOrder order,
@@ -76,7 +77,8 @@ static double root_mean_square(const double *values, int n)
 /* The size under which what is left of a column of the table counts as nothing. */
 static double negligible(const AfcSarimaHistory *history, const double *differences, int n)
 {
-    return ROUNDING + (history->missing ? GAP_LEAK * root_mean_square(differences, n) : 0);
+    bool leaks = history->missing && n < history->n;
+    return ROUNDING + (leaks ? GAP_LEAK * root_mean_square(differences, n) : 0);
 }
 
 /*
@@ -109,7 +111,13 @@ static AfcStatus least_squares(const double *table, int n, int terms, AfcQrSolut
         return AFC_OK;
     }
     AfcQr *qr = afc_qr_new(terms, false);
-    afc_qr_add_rows(qr, table + n, n, table, n);
+    double *row = AFC_NEW(double, terms);
+    for (int i = 0; i < n; i++) {
+        const double *cells = table + (terms > FEW_TERMS ? afc_scattered_row(i, n) : i);
+        for (size_t j = 0; j < (size_t)terms; j++)
+            row[j] = cells[(j + 1) * (size_t)n];
+        afc_qr_add_row(qr, row, cells[0]);
+    }
     return afc_qr_solve(qr, solution);
 }
 

@@ -97,7 +97,9 @@ static void write_spread(double sigma, const AfcData *data, const double *errors
     for (int t = data->n; t < data->n + data->horizon; t++) {
         if (has_gaps && variances[t] > 4 * determined + AFC_ARMA_DIFFUSE) {
             if (isnan(variation)) {
-                variation = afc_standard_deviation(errors, data->n);
+                double least, greatest;
+                afc_range(errors, data->n, &least, &greatest);
+                variation = (greatest - least) / 4;
                 afc_path_note(path, "a season that was never observed is interpolated");
             }
             path->spread[t] = hypot(sigma * sqrt(determined), variation);
