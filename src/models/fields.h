@@ -29,11 +29,13 @@ typedef enum AfcFieldType {
 } AfcFieldType;
 
 /* A list is absent when `at` is NULL, which differs from being empty. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type */
 #define AFC_LIST_OF(type)                                                                          \
     struct {                                                                                       \
         int count;                                                                                 \
         type *at;                                                                                  \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef AFC_LIST_OF(void) AfcList;
 typedef AFC_LIST_OF(int) AfcInts;

@@ -60,7 +60,8 @@ int afc_int_argument(FunctionCallInfo fcinfo, const char *name, int least, int m
     if (value < least || value > most)
         afc_raise(afc_hint(afc_fail(value > most ? AFC_LIMIT : AFC_ARGUMENT,
                                     "%s is out of range: %d", name, value),
-                           "It must be from %d to %d.", least, most));
+                           "It must be at %s %d.", value > most ? "most" : "least",
+                           value > most ? most : least));
     return value;
 }
 
