@@ -1,0 +1,90 @@
+-- ETS, Holt-Winters and Theta.
+\ir support/common.sql
+\i examples/data/load.sql
+SELECT no_plan();
+
+CREATE TABLE air AS SELECT series(month, passengers) AS s FROM airpassengers;
+CREATE TABLE smoothers (name, m) AS VALUES ('ets', ets()), ('holt_winters', holt_winters()), ('theta', theta());
+
+-- R's forecast package: ets(AirPassengers, ..., restrict = FALSE)$loglik + 72 * (log(144) - 1 - log(2 * pi))
+SELECT ok(value BETWEEN in_r - 0.01 AND in_r + room, format('%s,%s,%s is as likely as in R: %s', e, t, c, value))
+FROM air, (VALUES ('A', 'N', 'N', -710.394, 0.01), ('A', 'Ad', 'N', -710.297, 1), ('M', 'A', 'N', -678.398, 1),
+                  ('A', 'A', 'A', -612.436, 60), ('M', 'N', 'A', -621.897, 80), ('M', 'Ad', 'M', -526.084, 5),
+                  ('M', 'M', 'M', -528.414, 10), ('M', 'Md', 'M', -525.119, 5), ('A', 'A', 'M', -544.732, 20))
+              AS forms (e, t, c, in_r, room),
+     fit_statistics(fit(s, ets(e, t, c)))
+WHERE name = 'log_likelihood';
+
+SELECT is_close(-count(*) / 2.0 * (ln(2 * pi() * avg((residual / fitted) ^ 2)) + 1) - sum(ln(fitted)), max(value), 1e-6,
+                'the likelihood is that of the fitted values')
+FROM air, components(s, ets('M', 'Ad', 'M')), fit_statistics(fit(s, ets('M', 'Ad', 'M'))) WHERE name = 'log_likelihood';
+
+-- R's states, forecasts and standard errors at steps 1, 13 and 26, from
+--   ets(window(AirPassengers, end = c(1952, 12)), ..., damped = TRUE, alpha = 0.4, beta = 0.05, gamma = 0.2, phi = 0.9)
+CREATE TABLE from_r (e text, c text, level float8, slope float8, season float8[], means float8[], errors float8[], tolerance float8);
+INSERT INTO from_r VALUES
+    ('A', 'A', 124.773783899, 0.738090532, '{-14.8381206, -6.9796030, 8.8021228, -1.6402805, -4.3441277, 13.6234746,
+      27.4507999, 26.7427835, 8.9234450, -12.8791451, -31.9296881, -12.9316608}',
+     '{194.439148, 200.213104, 208.104863}', '{7.811958, 18.899641, 29.464050}', 1e-5),
+    ('M', 'A', 122.959988086, 1.572255972, '{-14.0225516, -6.6908916, 9.4187061, -0.9890736, -4.9158074, 13.5302510,
+      26.2270914, 24.8780449, 8.6294059, -12.7155415, -30.5959539, -12.7536796}',
+     '{195.049269, 200.698926, 208.415788}', '{9.239754, 24.049836, 38.166370}', 1e-3),
+    ('M', 'M', 122.198277071, 1.224426469, '{0.91070488, 0.94932984, 1.05765549, 0.99764724, 0.96740564, 1.07888654,
+      1.17517884, 1.17219684, 1.05909069, 0.91954498, 0.79955863, 0.91280039}',
+     '{195.369680, 205.616383, 217.280695}', '{8.876685, 22.869861, 38.201073}', 0.01);
+WITH early AS (SELECT series(month, passengers) AS s FROM airpassengers WHERE month < '1953-01-01')
+SELECT is_close(greatest(abs(forecast / means[i] - 1),
+                         abs((upper - forecast) / first_value(upper - forecast) OVER (PARTITION BY e, c ORDER BY i)
+                             / (errors[i] / errors[1]) - 1)), 0, tolerance,
+                format('%s,Ad,%s has R''s forecast and growth of spread at step %s', e, c, step))
+FROM early, from_r, fit(s, ets(e, 'Ad', c)) AS fitted,
+     forecast(s, 26, jsonb_set(fitted, '{state}', fitted -> 'state' || jsonb_build_object(
+         'alpha', 0.4, 'beta', 0.05, 'gamma', 0.2, 'phi', 0.9, 'sigma', errors[1] / CASE e WHEN 'M' THEN means[1] ELSE 1 END,
+         'first', jsonb_build_object('level', level, 'slope', slope, 'season', season)))),
+     array_position('{1,13,26}', step) AS i
+WHERE i IS NOT NULL;
+
+-- statsforecast 2.0.3: Theta, OptimizedTheta, DynamicTheta and DynamicOptimizedTheta
+SELECT is_close(forecast / want, 1, 0.005, format('theta(dynamic => %s, optimized => %s) a year ahead', d, o))
+FROM air, (VALUES (false, false, 448.525), (false, true, 462.402), (true, false, 448.392), (true, true, 463.477)) AS known (d, o, want),
+     forecast(s, 12, theta(dynamic => d, optimized => o))
+WHERE step = 12;
+
+SELECT is(fit(s, ets('M', 'Ad', 'A')) -> 'state', fit(s, ets('multiplicative', 'damped', 'additive')) -> 'state',
+          'letters mean the same as words') FROM air;
+SELECT is(model, 'Holt-Winters ETS(A,A,M)[12]', 'Holt-Winters finds that the seasons grow') FROM air, forecast(s, 1, holt_winters());
+
+SELECT is_close(max(abs(forecast - base(72 + step))), 0, CASE name WHEN 'theta' THEN 0.5 ELSE 1e-6 END, name || ' continues a noiseless series')
+FROM smoothers, forecast((SELECT series(month_of(t), base(t)) FROM generate_series(1, 72) AS t), 24, m) GROUP BY name;
+SELECT is_close(max(abs(forecast - y) + upper - lower), 0, 1e-9, format('%s continues %s', name, y))
+FROM smoothers, unnest('{42,0,-7}'::int[]) AS y, forecast((SELECT series(month_of(t), y) FROM generate_series(1, 15) AS t), 3, m)
+GROUP BY name, y;
+SELECT is_close(max(abs(forecast / base(72 + step) - 1)), 0, 0.02, format('%s keeps its seasons over a gap of %s', name, width))
+FROM smoothers, unnest('{4,17}'::int[]) AS width,
+     forecast((SELECT series(month_of(t), base(t) + noise(t)) FROM generate_series(1, 72) AS t WHERE t NOT BETWEEN 30 AND 29 + width), 12, m)
+GROUP BY name, width;
+SELECT is_close(max(abs(forecast / (100 + (ts % p) * 50.0 / p) - 1)), 0, 0.06, format('theta and ets keep a period of %s', p))
+FROM unnest('{168,288,365}'::int[]) AS p, unnest(ARRAY[ets(period => p), theta(p)]) AS m,
+     forecast((SELECT series(t, 100 + (t % p) * 50.0 / p + noise(t) / 2) FROM generate_series(1, 5 * p) AS t), p, m)
+GROUP BY p;
+SELECT is_close(max(abs(forecast / base(72 + step) - 1)), 0, 0.02, format('a stored %s runs on months %s to 72', name, first))
+FROM smoothers, unnest('{-6,20,61,70}'::int[]) AS first,
+     fit((SELECT series(month_of(t), base(t) + noise(t)) FROM generate_series(1, 60) AS t), m) AS fitted,
+     forecast((SELECT series(month_of(t), base(t) + noise(t)) FROM generate_series(first, 72) AS t), 6, fitted)
+GROUP BY name, first;
+SELECT is(note, 'too short for a season of 12 steps', name || ' says when it drops the season')
+FROM smoothers, forecast((SELECT series(month_of(t), base(t) + noise(t)) FROM generate_series(1, 13) AS t), 1, m);
+SELECT ok(bool_and(upper < 'Infinity'), name || ' has finite intervals at the longest horizon')
+FROM smoothers, forecast((SELECT series(t, 50 + 9 * noise(t)) FROM generate_series(1, 40) AS t), 100000, m) GROUP BY name;
+
+SELECT fails_like($$SELECT ets(trend => 'dampened')$$, '%damped%', 'a mistyped choice');
+SELECT fails_like($$SELECT fit(series(t, t - 3), ets('M')) FROM generate_series(1, 30) AS t$$,
+                  '%needs positive values, but y is -2 at 1%', 'ratios of negative values');
+SELECT fails_like($$SELECT fit(series(t, t), holt_winters('additive')) FROM generate_series(1, 30) AS t$$,
+                  '%needs a period over 1%', 'a season without a period');
+SELECT fails_like($$SELECT fit(series(month_of(t), t), ets(season => 'A')) FROM generate_series(1, 13) AS t$$,
+                  '%needs at least 15 observations, but has 13%', 'more parameters than points');
+SELECT fails_like($$SELECT forecast(series(t, 2 ^ t), 5000, ets(trend => 'M')) FROM generate_series(1, 20) AS t$$,
+                  '%has no finite value%', 'growth that overflows');
+
+SELECT * FROM finish();
