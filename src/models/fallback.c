@@ -1,5 +1,6 @@
 #include "models/fallback.h"
 
+#include "numeric/seasonal.h"
 #include "numeric/summary.h"
 
 #define SPREAD_ORIGINS 24
@@ -60,10 +61,9 @@ static void estimate_memory(const AfcData *data, AfcPath *path)
         path->memory[0] = 1;
 }
 
-/* Classical decomposition: each season's mean distance from a centred moving average. */
 static void estimate_seasonal(const AfcData *data, AfcPath *path)
 {
-    int period = afc_main_period(data->step, 0), n = data->n, half = period / 2;
+    int period = afc_main_period(data->step, 0), n = data->n;
     double *values = AFC_NEW(double, n);
     for (int t = 0; t < n; t++)
         values[t] = path->value[t] - path->holiday[t] - path->regressors[t];
@@ -73,23 +73,9 @@ static void estimate_seasonal(const AfcData *data, AfcPath *path)
     while (isnan(values[first]))
         first++;
     const double *whole = afc_interpolate(values, n, period);
-
-    double *pattern = AFC_NEW(double, period), window = 0;
-    int *count = AFC_NEW(int, period);
-    for (int t = first; t < first + 2 * half; t++)
-        window += whole[t];
-    for (int t = first + half; t + half < n; t++) {
-        window += whole[t + half];
-        double ends = period % 2 ? 0 : (whole[t - half] + whole[t + half]) / 2;
-        pattern[t % period] += whole[t] - (window - ends) / period;
-        count[t % period]++;
-        window -= whole[t - half];
-    }
-    for (int phase = 0; phase < period; phase++)
-        pattern[phase] /= count[phase];
-    double mean = afc_mean(pattern, period);
+    const double *pattern = afc_seasonal_pattern(whole + first, n - first, period, false, NULL);
     for (int t = 0; t < n + data->horizon; t++)
-        path->seasonal[t] = pattern[t % period] - mean;
+        path->seasonal[t] = pattern[afc_floor_mod(t - first, period)];
 }
 
 static bool lacks_spread(const AfcData *data, const AfcPath *path)

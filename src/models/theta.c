@@ -8,6 +8,7 @@
 
 #include "models/registry.h"
 #include "numeric/dense.h"
+#include "numeric/distributions.h"
 #include "numeric/seasonal.h"
 #include "numeric/summary.h"
 #include "numeric/theta_search.h"
@@ -15,8 +16,8 @@
 #define LEAST_ALPHA 0.1
 #define GREATEST_ALPHA 0.99
 #define ZOOMS 4
-#define SEASONAL_DEVIATE 1.645 /* a two-sided test at 10% */
-#define MOST_TESTED_LAGS 400
+#define SIGNIFICANCE 0.001
+#define LEAST_VARIANCE 1e-24 /* with y scaled to 1, less is rounding */
 
 typedef struct State {
     double alpha, weight, level;
@@ -60,20 +61,15 @@ static void extend_line(Line *line, double y)
     line->intercept = line->mean - line->slope * (n + 1) / 2;
 }
 
-/* Whether the autocorrelation at the period stands out from Bartlett's standard error. */
-static bool is_correlated_at(const double *y, int n, int period)
+/*
+ * The usual test, of the autocorrelation at the period, misses plain seasons under a strong trend.
+ * This is an analysis of variance on the detrended values instead.
+ */
+static bool stands_out(const double *pattern, double noise, int n, int period)
 {
-    double *centred = AFC_NEW(double, n), mean = afc_mean(y, n), sum = 0;
-    for (int t = 0; t < n; t++)
-        centred[t] = y[t] - mean;
-    double total = afc_dot(centred, centred, n);
-    int stride = 1 + period / MOST_TESTED_LAGS;
-    for (int lag = stride; lag < period; lag += stride) {
-        afc_check_interrupts();
-        sum += stride * afc_square(afc_dot(centred, centred + lag, n - lag) / total);
-    }
-    return total > 1e-24 * n && fabs(afc_dot(centred, centred + period, n - period)) / total >
-                                    SEASONAL_DEVIATE * sqrt((1 + 2 * sum) / n);
+    double signal = afc_dot(pattern, pattern, period) * n / period / (period - 1);
+    return afc_fisher_upper_p(signal / (noise + LEAST_VARIANCE), period - 1, n - period - 1) <
+           SIGNIFICANCE;
 }
 
 static void choose_season(State *state, const double *y, int n, int period)
@@ -81,18 +77,16 @@ static void choose_season(State *state, const double *y, int n, int period)
     state->multiplicative = false;
     state->season = (AfcReals){1, AFC_NEW(double, 1)};
     state->unused_period = period > 1 && n / 2 < period ? period : 0;
-    if (period == 1 || state->unused_period > 0 || !is_correlated_at(y, n, period))
+    if (period == 1 || state->unused_period > 0)
         return;
-    double least, greatest, left_by_sums, left_by_ratios;
-    state->season = (AfcReals){period, afc_seasonal_pattern(y, n, period, false, &left_by_sums)};
+    double least, greatest, left_by_sums, left_by_ratios = INFINITY;
     afc_range(y, n, &least, &greatest);
-    if (least <= 0)
+    double *sums = afc_seasonal_pattern(y, n, period, false, &left_by_sums);
+    double *ratios = least > 0 ? afc_seasonal_pattern(y, n, period, true, &left_by_ratios) : NULL;
+    if (!stands_out(sums, fmin(left_by_sums, left_by_ratios), n, period))
         return;
-    double *ratios = afc_seasonal_pattern(y, n, period, true, &left_by_ratios);
-    if (left_by_ratios < 2 * left_by_sums) {
-        state->multiplicative = true;
-        state->season.at = ratios;
-    }
+    state->multiplicative = left_by_ratios + LEAST_VARIANCE < left_by_sums;
+    state->season = (AfcReals){period, state->multiplicative ? ratios : sums};
 }
 
 static double *adjust(const State *state, const double *y, int n, int phase)
@@ -110,7 +104,7 @@ static double solve_lane(const AfcThetaSums *sums, int j, bool optimized, State 
 {
     double ez = sums->ez[j] - sums->ed[j] * sums->dz[j] / sums->dd[j];
     double zz = sums->zz[j] - sums->dz[j] * sums->dz[j] / sums->dd[j];
-    double weight = optimized && zz > 1e-24 ? afc_clamp(ez / zz, 0, 1) : 0.5;
+    double weight = optimized && zz > LEAST_VARIANCE ? afc_clamp(ez / zz, 0, 1) : 0.5;
     state->weight = weight;
     state->level = (sums->ed[j] - weight * sums->dz[j]) / sums->dd[j];
     return fmax(0, sums->ee[j] - sums->ed[j] * sums->ed[j] / sums->dd[j] -
@@ -131,7 +125,7 @@ static void search_alpha(const AfcThetaSeries *series, bool optimized, State *st
         double least = INFINITY;
         for (int j = 0; j < AFC_MAX_LANES; j++) {
             double squares = solve_lane(&sums, j, optimized, state);
-            if (squares < least - 1e-12 * sums.ee[j] - 1e-24) {
+            if (squares < least - 1e-12 * sums.ee[j] - LEAST_VARIANCE) {
                 least = squares;
                 best = j;
             }
@@ -154,8 +148,11 @@ static double *predict_adjusted(const AfcModel *model, const AfcData *data)
     if (afc_count_known(y, data->n) < data->n)
         y = afc_interpolate(y, data->n, 1);
 
+    /* A series that starts elsewhere may be too short for a line of its own, so it gets the fit's.
+     */
+    bool dynamic = options->dynamic && offset == 0;
     Line line = {.intercept = y[0]};
-    if (!options->dynamic)
+    if (!dynamic)
         line = (Line){.intercept = state->intercept + state->slope * (double)offset,
                       .slope = state->slope};
     double level =
@@ -168,7 +165,7 @@ static double *predict_adjusted(const AfcModel *model, const AfcData *data)
         level = (1 - state->alpha) * level + state->alpha * seen;
         decay = decay > AFC_THETA_FORGOTTEN ? decay * (1 - state->alpha) : 0;
         growth += decay;
-        if (options->dynamic)
+        if (dynamic)
             extend_line(&line, seen);
     }
     return values;

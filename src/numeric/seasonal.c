@@ -27,7 +27,7 @@ static void line_through_cycles(const double *y, int n, int period, double *tren
 double *afc_seasonal_pattern(const double *y, int n, int period, bool ratios, double *remainder)
 {
     double *pattern = AFC_NEW(double, period), *trend = AFC_NEW(double, n);
-    int edge = n >= 2 * period ? period / 2 : 0;
+    int edge = n >= 3 * period ? period / 2 : 0;
     if (edge > 0)
         centred_average(y, n, period, trend);
     else
@@ -49,6 +49,6 @@ double *afc_seasonal_pattern(const double *y, int n, int period, bool ratios, do
     for (int t = edge, phase = edge; t < n - edge; t++, phase = phase + 1 < period ? phase + 1 : 0)
         squares +=
             afc_square(y[t] - (ratios ? trend[t] * pattern[phase] : trend[t] + pattern[phase]));
-    *remainder = squares;
+    *remainder = squares / afc_max(n - 2 * edge - period - 1, 1);
     return pattern;
 }

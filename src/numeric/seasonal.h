@@ -6,8 +6,8 @@
 
 /*
  * The pattern of n > period values without NaN, in the current scope: y[t] has element t % period.
- * Its mean is 0, or 1 for ratios, which need positive values. Under two cycles, a line stands in
- * for the average. `remainder`, unless NULL, gets the sum of squares that is left unexplained.
+ * Its mean is 0, or 1 for ratios, which need positive values. Under three cycles, a line stands in
+ * for the average. `remainder`, unless NULL, gets the variance that is left unexplained.
  */
 double *afc_seasonal_pattern(const double *y, int n, int period, bool ratios, double *remainder);
 

@@ -20,26 +20,26 @@ SELECT is_close(-count(*) / 2.0 * (ln(2 * pi() * avg((residual / fitted) ^ 2)) +
 FROM air, components(s, ets('M', 'Ad', 'M')), fit_statistics(fit(s, ets('M', 'Ad', 'M'))) WHERE name = 'log_likelihood';
 
 -- R's states, forecasts and standard errors at steps 1, 13 and 26, from
---   ets(window(AirPassengers, end = c(1952, 12)), ..., damped = TRUE, alpha = 0.4, beta = 0.05, gamma = 0.2, phi = 0.9)
-CREATE TABLE from_r (e text, c text, level float8, slope float8, season float8[], means float8[], errors float8[], tolerance float8);
+--   ets(window(AirPassengers, end = c(1952, 12)), ..., alpha = 0.4, beta = 0.05, gamma = 0.2, phi = ...)
+CREATE TABLE from_r (e text, c text, phi float8, level float8, slope float8, season float8[], means float8[], errors float8[], tolerance float8);
 INSERT INTO from_r VALUES
-    ('A', 'A', 124.773783899, 0.738090532, '{-14.8381206, -6.9796030, 8.8021228, -1.6402805, -4.3441277, 13.6234746,
+    ('A', 'A', 0.9, 124.773783899, 0.738090532, '{-14.8381206, -6.9796030, 8.8021228, -1.6402805, -4.3441277, 13.6234746,
       27.4507999, 26.7427835, 8.9234450, -12.8791451, -31.9296881, -12.9316608}',
      '{194.439148, 200.213104, 208.104863}', '{7.811958, 18.899641, 29.464050}', 1e-5),
-    ('M', 'A', 122.959988086, 1.572255972, '{-14.0225516, -6.6908916, 9.4187061, -0.9890736, -4.9158074, 13.5302510,
+    ('M', 'A', 0.9, 122.959988086, 1.572255972, '{-14.0225516, -6.6908916, 9.4187061, -0.9890736, -4.9158074, 13.5302510,
       26.2270914, 24.8780449, 8.6294059, -12.7155415, -30.5959539, -12.7536796}',
      '{195.049269, 200.698926, 208.415788}', '{9.239754, 24.049836, 38.166370}', 1e-3),
-    ('M', 'M', 122.198277071, 1.224426469, '{0.91070488, 0.94932984, 1.05765549, 0.99764724, 0.96740564, 1.07888654,
-      1.17517884, 1.17219684, 1.05909069, 0.91954498, 0.79955863, 0.91280039}',
-     '{195.369680, 205.616383, 217.280695}', '{8.876685, 22.869861, 38.201073}', 0.01);
+    ('M', 'M', 1, 122.81995, 0.80850491, '{0.90941455, 0.95017076, 1.05726479, 0.99913207, 0.9683687, 1.0794906,
+      1.17700978, 1.17248471, 1.05913922, 0.91710262, 0.79951754, 0.91090466}',
+     '{197.583504, 228.034703, 272.080482}', '{8.111501, 24.669566, 54.146563}', 0.01);
 WITH early AS (SELECT series(month, passengers) AS s FROM airpassengers WHERE month < '1953-01-01')
 SELECT is_close(greatest(abs(forecast / means[i] - 1),
                          abs((upper - forecast) / first_value(upper - forecast) OVER (PARTITION BY e, c ORDER BY i)
                              / (errors[i] / errors[1]) - 1)), 0, tolerance,
-                format('%s,Ad,%s has R''s forecast and growth of spread at step %s', e, c, step))
+                format('%s,%s has R''s forecast and growth of spread at step %s', e, c, step))
 FROM early, from_r, fit(s, ets(e, 'Ad', c)) AS fitted,
      forecast(s, 26, jsonb_set(fitted, '{state}', fitted -> 'state' || jsonb_build_object(
-         'alpha', 0.4, 'beta', 0.05, 'gamma', 0.2, 'phi', 0.9, 'sigma', errors[1] / CASE e WHEN 'M' THEN means[1] ELSE 1 END,
+         'alpha', 0.4, 'beta', 0.05, 'gamma', 0.2, 'phi', phi, 'sigma', errors[1] / CASE e WHEN 'M' THEN means[1] ELSE 1 END,
          'first', jsonb_build_object('level', level, 'slope', slope, 'season', season)))),
      array_position('{1,13,26}', step) AS i
 WHERE i IS NOT NULL;
@@ -53,6 +53,9 @@ WHERE step = 12;
 SELECT is(fit(s, ets('M', 'Ad', 'A')) -> 'state', fit(s, ets('multiplicative', 'damped', 'additive')) -> 'state',
           'letters mean the same as words') FROM air;
 SELECT is(model, 'Holt-Winters ETS(A,A,M)[12]', 'Holt-Winters finds that the seasons grow') FROM air, forecast(s, 1, holt_winters());
+
+SELECT alike(model, '%[12]', 'Holt-Winters keeps a season that AICc would drop')
+FROM forecast((SELECT series(month_of(t), 100 + noise(t)) FROM generate_series(1, 48) AS t), 1, holt_winters());
 
 SELECT is_close(max(abs(forecast - base(72 + step))), 0, CASE name WHEN 'theta' THEN 0.5 ELSE 1e-6 END, name || ' continues a noiseless series')
 FROM smoothers, forecast((SELECT series(month_of(t), base(t)) FROM generate_series(1, 72) AS t), 24, m) GROUP BY name;

@@ -59,12 +59,12 @@ static int meaning(int choice, int count)
     return choice == AFC_UNSET ? choice : choice % count;
 }
 
-static AfcStatus fit_form(AfcModel *model, AfcEtsForm asked, int starts, const AfcData *data)
+static AfcStatus fit_request(AfcModel *model, AfcEtsRequest request, const AfcData *data)
 {
     const AfcEtsOptions *options = model->options;
-    asked.season = meaning(options->season, AFC_ETS_SEASONS);
-    AFC_TRY(afc_ets_search(asked, afc_main_period(data->step, options->period), starts, data,
-                           model->state));
+    request.form.season = meaning(options->season, AFC_ETS_SEASONS);
+    request.period = afc_main_period(data->step, options->period);
+    AFC_TRY(afc_ets_search(request, data, model->state));
     afc_ets_record_last_states(model->state, data);
     return AFC_OK;
 }
@@ -72,16 +72,16 @@ static AfcStatus fit_form(AfcModel *model, AfcEtsForm asked, int starts, const A
 static AfcStatus fit_ets(AfcModel *model, const AfcData *data)
 {
     const AfcEtsOptions *options = model->options;
-    return fit_form(model,
-                    (AfcEtsForm){meaning(options->error, AFC_ETS_ERRORS),
-                                 meaning(options->trend, AFC_ETS_TRENDS)},
-                    options->starts, data);
+    AfcEtsForm form = {meaning(options->error, AFC_ETS_ERRORS),
+                       meaning(options->trend, AFC_ETS_TRENDS)};
+    return fit_request(model, (AfcEtsRequest){form, .starts = options->starts}, data);
 }
 
 static AfcStatus fit_holt_winters(AfcModel *model, const AfcData *data)
 {
-    return fit_form(model, (AfcEtsForm){AFC_ETS_ADDITIVE_ERROR, AFC_ETS_ADDITIVE_TREND},
-                    AFC_ETS_STARTS, data);
+    AfcEtsForm form = {AFC_ETS_ADDITIVE_ERROR, AFC_ETS_ADDITIVE_TREND};
+    return fit_request(model, (AfcEtsRequest){form, .starts = AFC_ETS_STARTS, .keeps_season = true},
+                       data);
 }
 
 static AfcStatus run_holt_winters(const AfcModel *model, const AfcData *data, AfcPath *path)

@@ -88,8 +88,14 @@ void afc_ets_estimate(const AfcEtsProblem *problem, double to_beat, AfcEtsPoint 
 /* Whether the weight of old observations dies away. */
 bool afc_ets_is_stable(AfcGains gains, double phi, int period);
 
-/* Chooses among the forms that `asked` leaves open, and fills all the state but `last`. */
-AFC_CHECKED AfcStatus afc_ets_search(AfcEtsForm asked, int period, int tries, const AfcData *data,
+typedef struct AfcEtsRequest {
+    AfcEtsForm form; /* AFC_UNSET leaves a part open */
+    int period, starts;
+    bool keeps_season; /* an open season is dropped only if the series is too short for one */
+} AfcEtsRequest;
+
+/* Chooses among the forms that are left open, and fills all the state but `last`. */
+AFC_CHECKED AfcStatus afc_ets_search(AfcEtsRequest request, const AfcData *data,
                                      AfcEtsState *state);
 
 void afc_ets_record_last_states(AfcEtsState *state, const AfcData *data);

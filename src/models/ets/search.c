@@ -252,9 +252,10 @@ static bool is_open(const Search *search, AfcEtsForm asked, AfcEtsForm form)
            (search->positive || !needs_positive(form)) && is_long_enough(search, form);
 }
 
-AfcStatus afc_ets_search(AfcEtsForm asked, int period, int tries, const AfcData *data,
-                         AfcEtsState *state)
+AfcStatus afc_ets_search(AfcEtsRequest request, const AfcData *data, AfcEtsState *state)
 {
+    AfcEtsForm asked = request.form;
+    int period = request.period;
     Search search = begin_search(data, period);
     AfcEtsForm form = {afc_max(asked.error, 0), afc_max(asked.trend, 0), afc_max(asked.season, 0)};
     AFC_TRY(check_simplest(&search, form, data));
@@ -266,14 +267,16 @@ AfcStatus afc_ets_search(AfcEtsForm asked, int period, int tries, const AfcData 
     /* Seasonal forms go first: where they win, the others are given up early. */
     AfcEtsForm forms[MOST_FORMS];
     int count = 0;
-    for (int turn = 1; turn <= AFC_ETS_SEASONS; turn++) {
+    bool seasonal_only =
+        request.keeps_season && asked.season == AFC_UNSET && period > 1 && !too_short;
+    for (int turn = 1; turn <= AFC_ETS_SEASONS - seasonal_only; turn++) {
         form.season = turn % AFC_ETS_SEASONS;
         for (form.trend = 0; form.trend < AFC_ETS_TRENDS; form.trend++)
             for (form.error = 0; form.error < AFC_ETS_ERRORS; form.error++)
                 if (is_open(&search, asked, form))
                     forms[count++] = form;
     }
-    try_forms(&search, forms, count, tries);
+    try_forms(&search, forms, count, request.starts);
     if (isnan(search.best.score))
         return afc_hint(
             afc_fail(AFC_NUMERICAL,

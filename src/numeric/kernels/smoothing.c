@@ -3,6 +3,7 @@
 #define INLINE static inline __attribute__((always_inline))
 #define CHUNK 64 /* rows of the Jacobian held at once */
 #define RIDGE 1e-10
+#define FADED 1e-60
 
 /* What differs between an ordinary step, a missing one and the first after a gap. */
 typedef struct Step {
@@ -131,6 +132,26 @@ static void add_rows(const AfcTangent *rows, int n, int width, AfcSmoothingSums 
     }
 }
 
+static void flush_tangent(double *tangent, int width)
+{
+    for (int j = 0; j < width; j += AFC_LANES) {
+        AfcVector value = afc_load(tangent + j);
+        afc_store(tangent + j, afc_select((value > FADED) | (value < -FADED), value, afc_splat(0)));
+    }
+}
+
+/* The first states' influence fades, and would linger as subnormal numbers, which are slow. */
+static void flush_faded(AfcSmoothingPass *pass, int next_phase)
+{
+    int period = pass->smoother.period, width = pass->parameters;
+    flush_tangent(pass->level, width);
+    flush_tangent(pass->slope, width);
+    for (int i = 0, phase = next_phase; i < afc_min(period, CHUNK); i++) {
+        phase = (phase > 0 ? phase : period) - 1;
+        flush_tangent(pass->season + (size_t)phase * afc_smoothing_stride(width), width);
+    }
+}
+
 /* Inlined with constant flags, so that each form gets a loop of its own. */
 INLINE void run_pass(AfcSmoothingPass *pass, const double *y, int n, AfcSmoothingSums *sums,
                      bool relative_error, bool ratio_trend, bool ratio_season)
@@ -164,6 +185,8 @@ INLINE void run_pass(AfcSmoothingPass *pass, const double *y, int n, AfcSmoothin
             }
         }
         add_rows(rows, held, width, sums);
+        if (top > 2 * CHUNK)
+            flush_faded(pass, phase);
         if (top % (CHUNK * CHUNK) == 0)
             afc_check_interrupts();
     }
