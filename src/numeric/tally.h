@@ -55,6 +55,9 @@ static inline size_t afc_tally_size(int64_t count)
 
 AfcTally *afc_tally_new(int method, int width, int64_t count);
 
+/* Whether bytes from outside are safe to merge and to read. */
+bool afc_tally_is_valid(const AfcTally *tally, size_t size);
+
 /* Both have the same sums. */
 void afc_tally_merge(AfcTally *tally, const AfcTally *other);
 

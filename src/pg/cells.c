@@ -1,6 +1,7 @@
 #include "pg/cells.h"
 
 #include "libpq/pqformat.h"
+#include "mb/pg_wchar.h"
 #include "utils/memutils.h"
 
 #define FIRST_CAPACITY 96
@@ -53,7 +54,7 @@ void afc_cells_set_tag(AfcCells *cells, Datum tag)
         return;
     }
     MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(cells));
-    cells->tag = PG_DETOAST_DATUM_COPY(tag);
+    cells->tag = DatumGetJsonbPCopy(tag);
     MemoryContextSwitchTo(caller);
 }
 
@@ -73,7 +74,10 @@ Datum afc_cells_combine(PG_FUNCTION_ARGS)
     PG_RETURN_POINTER(cells);
 }
 
-/* Cells go in the machine's byte order: only this server's own workers read them. */
+/*
+ * Cells go in the machine's byte order: only this server's own workers read them. The tag goes as
+ * text, since nothing can check the bytes of a jsonb.
+ */
 PG_FUNCTION_INFO_V1(afc_cells_serialize);
 Datum afc_cells_serialize(PG_FUNCTION_ARGS)
 {
@@ -86,7 +90,7 @@ Datum afc_cells_serialize(PG_FUNCTION_ARGS)
     pq_sendbytes(&message, (const char *)cells->at, (int)(cells->count * sizeof(AfcCell)));
     pq_sendbyte(&message, cells->tag != NULL);
     if (cells->tag)
-        pq_sendbytes(&message, VARDATA(cells->tag), (int)(VARSIZE(cells->tag) - VARHDRSZ));
+        JsonbToCString(&message, &cells->tag->root, (int)VARSIZE(cells->tag));
     PG_RETURN_BYTEA_P(pq_endtypsend(&message));
 }
 
@@ -99,13 +103,15 @@ Datum afc_cells_deserialize(PG_FUNCTION_ARGS)
     cells->rows = pq_getmsgint(&message, 4);
     cells->values = pq_getmsgint(&message, 4);
     cells->count = cells->capacity = pq_getmsgint(&message, 4);
-    if (cells->rows > cells->count || cells->values > cells->count ||
+    if (cells->rows == 0 || cells->rows > cells->count || cells->values > cells->count ||
         cells->count > message.len / (int)sizeof(AfcCell))
         elog(ERROR, "invalid aggregate state");
     cells->at = AFC_NEW(AfcCell, cells->count);
     pq_copymsgbytes(&message, (char *)cells->at, (int)(cells->count * sizeof(AfcCell)));
-    if (pq_getmsgbyte(&message))
-        cells->tag =
-            cstring_to_text_with_len(message.data + message.cursor, message.len - message.cursor);
+    if (pq_getmsgbyte(&message)) {
+        char *json = pnstrdup(message.data + message.cursor, (Size)(message.len - message.cursor));
+        pg_verifymbstr(json, (int)strlen(json), false);
+        cells->tag = DatumGetJsonbP(DirectFunctionCall1(jsonb_in, CStringGetDatum(json)));
+    }
     PG_RETURN_POINTER(cells);
 }

@@ -8,6 +8,8 @@
 
 #include "pg/call.h"
 
+#include "utils/jsonb.h"
+
 typedef union AfcCell {
     double real;
     int64 whole;
@@ -18,7 +20,7 @@ typedef struct AfcCells {
     int64 values; /* the y and x among the cells, which the stated limit counts */
     int64 count, capacity;
     AfcCell *at;
-    struct varlena *tag; /* what all rows share, such as a model */
+    Jsonb *tag; /* what all rows share, such as a model */
 } AfcCells;
 
 /* In a transition function: the state, made at the first row. */

@@ -51,7 +51,7 @@ static const SortedRow *sorted_rows(const AfcCells *cells, int width)
         const AfcCell *row = cells->at + i * size;
         if (i * size < cells->count)
             afc_check_same_width(width, (int)row[WIDTH].whole);
-        if (width < 0 || (i + 1) * size > cells->count)
+        if ((i + 1) * size > cells->count || row[WIDTH].whole != width)
             elog(ERROR, "invalid aggregate state");
         rows[i] = (SortedRow){row[KEY].real, row};
     }
@@ -61,7 +61,9 @@ static const SortedRow *sorted_rows(const AfcCells *cells, int width)
 
 AfcData afc_collected_rows(const AfcCells *cells, double *keys)
 {
-    int n = (int)cells->rows, width = cells->count > 0 ? (int)cells->at[WIDTH].whole : 0;
+    if ((uint64)cells->at[WIDTH].whole > AFC_MAX_REGRESSORS)
+        elog(ERROR, "invalid aggregate state");
+    int n = (int)cells->rows, width = (int)cells->at[WIDTH].whole;
     double *columns = AFC_NEW(double, (size_t)n *(width + 1));
     AfcScope *scope = afc_scope_open();
     const SortedRow *rows = sorted_rows(cells, width);

@@ -34,6 +34,12 @@ static AfcTally *state_for(FunctionCallInfo fcinfo, int method, int width)
     return tally;
 }
 
+static void require_valid(bool valid)
+{
+    if (!valid)
+        elog(ERROR, "invalid aggregate state");
+}
+
 PG_FUNCTION_INFO_V1(afc_tally_combine);
 Datum afc_tally_combine(PG_FUNCTION_ARGS)
 {
@@ -41,6 +47,7 @@ Datum afc_tally_combine(PG_FUNCTION_ARGS)
         return afc_unchanged_state(fcinfo);
     const AfcTally *more = (AfcTally *)PG_GETARG_POINTER(1);
     AfcTally *tally = state_for(fcinfo, more->method, more->width);
+    require_valid(tally->count == more->count);
     afc_tally_merge(tally, more);
     PG_RETURN_POINTER(tally);
 }
@@ -59,9 +66,9 @@ Datum afc_tally_deserialize(PG_FUNCTION_ARGS)
 {
     const bytea *bytes = PG_GETARG_BYTEA_PP(0);
     size_t size = VARSIZE_ANY_EXHDR(bytes);
-    AfcTally *tally = memcpy(palloc(size), VARDATA_ANY(bytes), size);
-    if (size < sizeof *tally || size != afc_tally_size(tally->count))
-        elog(ERROR, "invalid aggregate state");
+    AfcTally *tally = memcpy(afc_alloc(size, 1), VARDATA_ANY(bytes), size);
+    require_valid(afc_tally_is_valid(tally, size) && tally->method >= ACCURACY &&
+                  tally->method < AFC_WEIGHTINGS && tally->width > 0);
     PG_RETURN_POINTER(tally);
 }
 
@@ -119,6 +126,7 @@ PG_FUNCTION_INFO_V1(afc_accuracy_finish);
 Datum afc_accuracy_finish(PG_FUNCTION_ARGS)
 {
     const AfcTally *tally = (AfcTally *)PG_GETARG_POINTER(0);
+    require_valid(tally->method == ACCURACY);
     AfcRow row = {0};
     afc_row_datum(&row, Int64GetDatum(tally->sums[BIAS].terms));
     for (int measure = 0; measure < MEASURES; measure++) {
@@ -159,6 +167,7 @@ PG_FUNCTION_INFO_V1(afc_weights_finish);
 Datum afc_weights_finish(PG_FUNCTION_ARGS)
 {
     const AfcTally *tally = (AfcTally *)PG_GETARG_POINTER(0);
+    require_valid(tally->method != ACCURACY);
     double weights[AFC_MAX_MEMBERS];
     if (!afc_weighting_solve(tally, weights))
         PG_RETURN_NULL();

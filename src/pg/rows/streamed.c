@@ -80,7 +80,7 @@ Datum afc_qr_deserialize(PG_FUNCTION_ARGS)
 {
     const bytea *bytes = PG_GETARG_BYTEA_PP(0);
     size_t size = VARSIZE_ANY_EXHDR(bytes);
-    AfcQr *qr = memcpy(palloc(size), VARDATA_ANY(bytes), size);
+    AfcQr *qr = memcpy(afc_alloc(size, 1), VARDATA_ANY(bytes), size);
     if (!afc_qr_is_valid(qr, size) || !qr->intercept)
         elog(ERROR, "invalid aggregate state");
     PG_RETURN_POINTER(qr);

@@ -48,7 +48,7 @@ Datum afc_train_finish(PG_FUNCTION_ARGS)
     AfcScope *scope = afc_scope_open();
     AfcData rows = afc_collected_rows(cells, NULL);
     const AfcModel *fitted;
-    afc_raise_if(afc_fit(afc_read_model((Jsonb *)cells->tag), &rows, &fitted));
+    afc_raise_if(afc_fit(afc_read_model(cells->tag), &rows, &fitted));
     afc_scope_leave(scope);
     Datum result = afc_model_datum(fitted);
     afc_scope_close(scope);
