@@ -97,14 +97,14 @@ static int read_strings(ArrayType *array, char **strings)
     Datum *elements;
     int count;
     deconstruct_array(array, TEXTOID, -1, false, TYPALIGN_INT, &elements, NULL, &count);
-    if (count >= MOST_STRINGS)
-        elog(ERROR, "too many strings");
+    if (count == 0 || count >= MOST_STRINGS)
+        elog(ERROR, "there are %d queries or arguments", count);
     for (int i = 0; i < count; i++)
         strings[i] = TextDatumGetCString(elements[i]);
     return count;
 }
 
-/* fuzz(queries text[], libfuzzer_arguments text[]): ends the process. */
+/* fuzz(queries text[], libfuzzer_arguments text[]): a finding ends the process. */
 PG_FUNCTION_INFO_V1(afc_fuzz);
 Datum afc_fuzz(PG_FUNCTION_ARGS)
 {
@@ -115,6 +115,7 @@ Datum afc_fuzz(PG_FUNCTION_ARGS)
     for (int i = 0; i < plan_count; i++)
         plans[i] = SPI_prepare_cursor(queries[i], 1, &input_type, CURSOR_OPT_GENERIC_PLAN);
     int count = read_strings(PG_GETARG_ARRAYTYPE_P(1), arguments);
+    ExitOnAnyError = false; /* it was on so that a fault in the queries fails the run */
     pqsignal(SIGVTALRM, report_hang);
     MemoryContextSwitchTo(AllocSetContextCreate(TopMemoryContext, "input", ALLOCSET_DEFAULT_SIZES));
     PG_RETURN_INT32(LLVMFuzzerRunDriver(&count, &arguments, test_input));

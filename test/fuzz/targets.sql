@@ -6,33 +6,76 @@ CREATE FUNCTION fuzz(queries text[], arguments text[]) RETURNS int AS 'aviafc', 
 CREATE FUNCTION receive(internal, bytea, regproc, regproc) RETURNS internal AS 'aviafc', 'afc_fuzz_receive' LANGUAGE C;
 CREATE FUNCTION sane(lower float8, centre float8, upper float8) RETURNS boolean
     RETURN '-Infinity' < lower AND lower <= centre AND centre <= upper AND upper < 'Infinity';
+CREATE FUNCTION finite(VARIADIC numbers float8[]) RETURNS boolean
+    RETURN NOT numbers && '{NaN,Infinity,-Infinity}';
 CREATE TABLE queries (target text, query text);
 CREATE TABLE seeds (target text, input bytea);
 
--- Models, fitted or not
+-- Models, fitted or not. Each sample is 60 steps of history, some with a gap, and 4 of future x.
 CREATE TABLE samples AS
-SELECT CASE WHEN with_x THEN series(ts, y, ARRAY[t % 5, noise(t * 3)]) ELSE series(ts, y) END AS s, with_x
-FROM generate_series(1, 64) AS t, unnest('{false,true}'::boolean[]) AS with_x, unnest('{false,true}'::boolean[]) AS daily,
-     LATERAL (SELECT CASE WHEN daily THEN date '2024-01-01' + t ELSE month_of(t) END AS ts,
-                     CASE WHEN t <= 60 AND (t <> 20 OR NOT daily) THEN base(t) + noise(t) END AS y) AS row
-GROUP BY with_x, daily;
+SELECT CASE WHEN with_x THEN series(ts, y, ARRAY[t % 5, noise(t * 3)]) ELSE series(ts, y) END AS s, with_x, step
+FROM generate_series(1, 64) AS t, unnest('{false,true}'::boolean[]) AS with_x,
+     unnest('{1 month, 1 week, 1 day, 1 hour}'::interval[]) AS step,
+     LATERAL (SELECT timestamp '2019-12-01' + t * step AS ts,
+                     CASE WHEN t <= 60 AND (t <> 20 OR step = '1 month') THEN base(t) + noise(t) + t % 5 * 9 END AS y) AS row
+GROUP BY with_x, step;
 
-INSERT INTO seeds
-SELECT 'models', convert_to(model::text, 'UTF8') FROM (
-    SELECT model FROM models
-    UNION SELECT fit(s, model, 'note') FROM models, samples WHERE CASE WHEN with_x THEN takes_x ELSE NOT needs_x END
-    UNION SELECT train(base(t), ARRAY[t, noise(t)], model) FROM models, generate_series(1, 30) AS t WHERE takes_rows GROUP BY name
-) AS made WHERE model IS NOT NULL;
+CREATE TABLE variants AS
+SELECT model FROM models
+UNION SELECT unnest(ARRAY[
+    auto(days), auto(period => 5), seasonal_naive(5), gm11(100), theta(4, false, false),
+    ets('M', 'Md', 'M'), ets('A', 'Ad', 'A', 3), holt_winters('multiplicative'),
+    sarima('{2,1,1}', '{1,0,1}', 4, true, 'log', holidays => days), sarima('{0,2,2}', '{0,1,0}', 3), sarima('{1,0,0}', '{0,0,0}'),
+    prophet('logistic', 900, 'multiplicative', 3, floor => 10, holidays => days), prophet('flat', period => 4.5, period_order => 2),
+    prophet(changepoint_dates => '{2019-12-02,2020-01-15}', yearly_order => 2, weekly_order => 1, daily_order => 1),
+    neural_prophet(3, '{2,2}', steps => 2, changepoints => 2, holidays => days),
+    neural_prophet(2, lagged_regressors => '{2}', loss => 'absolute', regressor_lags => 3, changepoints => 0),
+    ols(false), mlp(2, 7, 'logistic', 2), svr(1, 0.5, 0.3, scaling => 'range'), svr(costs => '{1,2}', gamma => 1, epsilon => 0.5, folds => 2),
+    own_lags(pca(ols()), '{1,2,5}', 4), own_lags(mlp(1, restarts => 1)), stack(ols(), theta(), '{0,1,3}'), stack(mlp(1, restarts => 1), ols()),
+    pca(stepwise(sarima('{1,0,0}')), components => 2), recent(stepwise(prophet(changepoints => 1)), 30),
+    combine(ARRAY[ols(), naive(), theta()], 'median'), combine(ARRAY[ols(), ols(false)], 'euclidean', learn_from => 'fitted'),
+    combine(ARRAY[recent(gm11(), 9), combine(ARRAY[ols(), seasonal_naive()], 'mape')], weights => '{1,3}')])
+FROM (SELECT ARRAY[holiday('fair', '2019-12-02', 1, 2), holiday('fair', '2020-01-10'), holiday('strike', '2020-02-01', 0, 70)]) AS own (days);
+
+-- The model that a call makes, or NULL where the model and the data don't suit each other.
+CREATE FUNCTION attempt(call text) RETURNS forecast_model LANGUAGE plpgsql AS $$
+DECLARE
+    made forecast_model;
+BEGIN
+    EXECUTE call INTO made;
+    RETURN made;
+EXCEPTION WHEN data_exception THEN
+    RETURN NULL;
+END $$;
+
+CREATE FUNCTION model_seeds() RETURNS SETOF text BEGIN ATOMIC
+    SELECT model::text FROM (
+        SELECT model FROM variants
+        UNION SELECT attempt(format('SELECT fit(%L::timestamp_series, %L)', s, model)) FROM variants, samples
+        UNION SELECT attempt(format('SELECT train(base(t), ARRAY[t, noise(t)], %L) FROM generate_series(1, 30) AS t', model)) FROM variants
+    ) AS made WHERE model IS NOT NULL;
+END;
+INSERT INTO seeds SELECT 'models', convert_to(seed, 'UTF8') FROM model_seeds() AS seed WHERE :'target' = 'models';
+
+-- A fitted model meets the sample that it suits, and another model the one that its text picks.
+CREATE FUNCTION sample_for(model jsonb) RETURNS timestamp_series STABLE RETURN (
+    SELECT s FROM samples
+    ORDER BY (model #> '{training,regressors}' <> '0') = with_x DESC,
+             model #> '{training,step}' = to_jsonb(CASE step WHEN '1 month' THEN 1 ELSE extract(epoch FROM step) * 1e6 END) DESC,
+             hashtext(concat(model -> 'options', step, with_x))
+    LIMIT 1);
 
 INSERT INTO queries
-SELECT 'models', format(query, $$convert_from($1, 'UTF8')::jsonb$$) FROM unnest(ARRAY[
-    $$SELECT sane(lower, forecast, upper) FROM samples, forecast(s, 4, %s, on_error => 'note') WHERE NOT with_x$$,
-    $$SELECT sane(lower, forecast, upper) FROM samples, forecast(s, 4, %s, on_error => 'note') WHERE with_x$$,
-    $$SELECT true FROM samples, components(s, %s, 2, 'note') ORDER BY with_x$$,
-    $$SELECT sane(lower, forecast, upper) FROM forecast_total((SELECT series(month_of(t), t) FROM generate_series(99, 100) AS t), 30, %s)$$,
-    $$SELECT true FROM anomalies((SELECT s FROM samples WHERE NOT with_x LIMIT 1), %s)$$,
-    $$SELECT true FROM coefficients(%1$s), fit_statistics(%1$s) LIMIT 1$$,
-    $$SELECT predict(%s, '{3,-1}'::float8[]) <> 'NaN'$$]) AS query;
+SELECT 'models', format($$WITH given AS MATERIALIZED (SELECT m, sample_for(m) AS s FROM CAST(convert_from($1, 'UTF8') AS jsonb) AS m) %s$$, query)
+FROM unnest(ARRAY[
+    $$SELECT sane(lower, forecast, upper) FROM given, forecast(s, 4, m)$$,
+    $$SELECT finite(fitted, trend, seasonal, holiday, regressors, residual) FROM given, components(s, m, 2)$$,
+    $$SELECT sane(lower, forecast, upper) FROM given,
+          forecast_total(align(ROW((s).ts[58:], (s).y[58:], (s).x[58:], NULL)::timestamp_series, fill => 1), 4, m, 'horizon')$$,
+    $$SELECT sane(lower, forecast, upper) FROM given, forecast(s, 1100, m) WHERE (s).x IS NULL AND m ? 'state' LIMIT 30$$,
+    $$SELECT finite(estimate, std_error, statistic, p_value) FROM given, coefficients(m)$$,
+    $$SELECT finite(value) FROM given, fit_statistics(m)$$,
+    $$SELECT finite(predict(m, '{3,-1}'::float8[])) FROM given$$]) AS query;
 
 -- Typed series. The first letter chooses the type.
 SET timezone = 'America/New_York';
@@ -76,7 +119,7 @@ BEGIN
             SELECT DISTINCT ON (aggfinalfn) pg_aggregate.*, oidvectortypes(proargtypes) AS types, (
                 SELECT string_agg(CASE type WHEN 'float8'::regtype THEN 'base(t)'
                                             WHEN 'float8[]'::regtype THEN 'ARRAY[base(t) + noise(t), t]'
-                                            WHEN 'text'::regtype THEN '''grid'''
+                                            WHEN 'text'::regtype THEN '(''{min_sse,grid,mape_min_sse,euclidean}''::text[])[n % 4 + 1]'
                                             WHEN 'forecast_model'::regtype THEN 'ols()'
                                             WHEN 'integer'::regtype THEN 't'
                                             WHEN 'bigint'::regtype THEN 't'
@@ -90,7 +133,7 @@ BEGIN
         EXECUTE format('CREATE AGGREGATE send_%s(%s) (SFUNC = %s, STYPE = internal, FINALFUNC = %s)',
                        found.number, found.types, found.aggtransfn::oid::regproc, found.aggserialfn);
         EXECUTE format($sql$INSERT INTO seeds SELECT 'states', set_byte('0', 0, %s) || send_%1$s(%s)
-                            FROM generate_series(1, 12, 5) AS n, generate_series(1, n) AS t GROUP BY n$sql$,
+                            FROM unnest('{1,6,11,140}'::int[]) AS n, generate_series(1, n) AS t GROUP BY n$sql$,
                        found.number, found.arguments);
         EXECUTE format('CREATE AGGREGATE receive_%s(bytea, regproc, regproc) (SFUNC = receive, STYPE = internal, FINALFUNC = %s)',
                        found.number, found.aggfinalfn);
