@@ -2,14 +2,14 @@
 
 A request to log the memory contexts is served at the same checks as a cancellation, but lets the
 query go on. So one run, pelted with requests, shows its longest stretch without a check.
-ONLY=pattern picks calls by name; SECONDS_EACH sets the statement timeout.
+ONLY=pattern picks calls by name; SECONDS_EACH sets the statement timeout. To cap memory, start the
+cluster under `ulimit -v`.
 """
 
 from __future__ import annotations
 
 import os
 import re
-import resource
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +18,6 @@ import psycopg
 from backend import Backend, load_models, server_log
 from harness import Bench
 
-MEMORY_CAP = 4 << 30
 PROMISED_MS = 100
 
 VALUE = "100 + t / 1e5 + 20 * sin(t * pi() / 12) + 9 * sin(t * pi() / 84) + 5 * random()"
@@ -120,7 +119,6 @@ def outcome_of(backend: Backend, query: str) -> str:
 def watch(bench: Bench, query: str) -> tuple[str, float, float, float]:
     """The outcome, CPU seconds, peak megabytes and longest deaf stretch in CPU milliseconds."""
     backend = Backend()
-    resource.prlimit(backend.pid, resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
     backend.execute(f"SET statement_timeout = '{os.environ.get('SECONDS_EACH', 8)}s'")
     longest = 0.0
     with ThreadPoolExecutor(1) as pool, server_log().open("rb") as log:
