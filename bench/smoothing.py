@@ -39,7 +39,9 @@ R_FORMS = """
 
 def time_ours(bench: Bench, panel: Panel, model: str, copies: int = COPIES) -> float:
     table = bench.series_table(panel)
-    query = f"SELECT forecast(s, {panel.horizon}, {model}) FROM {table}, generate_series(1, {copies})"
+    query = (
+        f"SELECT forecast(s, {panel.horizon}, {model}) FROM {table}, generate_series(1, {copies})"
+    )
     return bench.time_sql(query) / copies
 
 

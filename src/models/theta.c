@@ -46,6 +46,15 @@ static const AfcField state_fields[] = {
     AFC_INT(State, unused_period, 0, INT_MAX),
 };
 
+static AfcStatus check(const AfcModel *model)
+{
+    const State *state = model->state;
+    for (int i = 0; state && state->multiplicative && i < state->season.count; i++)
+        if (state->season.at[i] <= 0)
+            return afc_fail(AFC_ARGUMENT, "theta: a multiplicative season must be positive");
+    return AFC_OK;
+}
+
 /* The least-squares line of the values so far, at times 1, 2, ... */
 typedef struct Line {
     double count, mean, moment;
@@ -292,6 +301,7 @@ const AfcKind afc_theta_kind = {
     .flags = AFC_TAKES_GAPS,
     .options = AFC_RECORD_OF(AfcThetaOptions, option_fields),
     .state = AFC_RECORD_OF(State, state_fields),
+    .check = check,
     .fit = fit,
     .run = run,
     .describe = describe,

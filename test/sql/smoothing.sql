@@ -80,6 +80,21 @@ FROM smoothers, forecast((SELECT series(month_of(t), base(t) + noise(t)) FROM ge
 SELECT ok(bool_and(upper < 'Infinity'), name || ' has finite intervals at the longest horizon')
 FROM smoothers, forecast((SELECT series(t, 50 + 9 * noise(t)) FROM generate_series(1, 40) AS t), 100000, m) GROUP BY name;
 
+CREATE FUNCTION fit_at_width(s date_series, m forecast_model, width int) RETURNS forecast_model LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM set_config('aviafc.vector_width', width::text, true);
+    RETURN fit(s, m);
+END $$;
+SELECT is(count(DISTINCT fit_at_width(s, m, width)), 1::bigint, name || ' has the same bits at every vector width')
+FROM (SELECT series(date '2020-01-01' + t, 100 + t % p + noise(t)) AS s, p
+      FROM generate_series(1, 400) AS t, unnest('{7,24,30}'::int[]) AS p WHERE t % 50 > 2 GROUP BY p) AS gappy,
+     LATERAL (VALUES ('ets ' || p, ets(period => p)), ('ratio trend ' || p, ets(trend => 'Md', period => p)),
+                     ('theta ' || p, theta(p))) AS models (name, m),
+     unnest('{2,4,8}'::int[]) AS width
+GROUP BY name;
+
+SELECT fails_like($$SELECT forecast(s, 1, jsonb_set(fit(s, theta()), '{state,season}', '[0]')) FROM air$$,
+                  '%season must be positive%', 'a typed season of 0');
 SELECT fails_like($$SELECT ets(trend => 'dampened')$$, '%damped%', 'a mistyped choice');
 SELECT fails_like($$SELECT fit(series(t, t - 3), ets('M')) FROM generate_series(1, 30) AS t$$,
                   '%needs positive values, but y is -2 at 1%', 'ratios of negative values');
