@@ -80,7 +80,9 @@ def r_likelihoods(panel: Panel, order: Order) -> list[float]:
 
 
 def gretl_likelihoods(panel: Panel, order: Order) -> list[float]:
-    fit = f'catch {order.gretl}\nif $error\nprintf "@ nan\\n"\nelse\nprintf "@ %f\\n", $lnl\nendif\n'
+    fit = (
+        f'catch {order.gretl}\nif $error\nprintf "@ nan\\n"\nelse\nprintf "@ %f\\n", $lnl\nendif\n'
+    )
     script = "".join(gretl_dataset(s.train.tolist(), panel.period) + fit for s in panel.series)
     return [float(line[2:]) for line in run_gretl(script).splitlines() if line.startswith("@ ")]
 
@@ -167,7 +169,8 @@ def time_fixed_orders(bench: Bench) -> None:
     ):
         ours = time_forecasts(bench, panel, AIRLINE.sql)
         theirs = time_r("predict(arima(y, c(0, 1, 1), c(0, 1, 1)), 12)", panel)
-        bench.compare("gaps and long series", panel.name, ours, "R", theirs)
+        gaps = sum(np.isnan(series.train).sum() for series in panel.series)
+        bench.compare("gaps and long series", f"{panel.name}, {gaps} missing", ours, "R", theirs)
 
 
 def time_search(bench: Bench) -> None:

@@ -78,7 +78,7 @@ static void find_roots(const double *c, int degree, double complex *roots)
     }
 }
 
-void afc_make_invertible(double *ma, int degree)
+static void make_invertible(double *ma, int degree)
 {
     if (afc_roots_beyond(ma, degree, 1, 1))
         return;
@@ -91,4 +91,42 @@ void afc_make_invertible(double *ma, int degree)
     }
     for (int i = 0; i < degree; i++)
         ma[i] = creal(product[i + 1]);
+}
+
+void afc_partials_to_ar(double *c, int degree)
+{
+    for (int m = 0; m < degree; m++) {
+        c[m] = tanh(c[m]);
+        for (int i = 0, j = m - 1; i <= j; i++, j--) {
+            double low = c[i], high = c[j];
+            c[i] = low - c[m] * high;
+            c[j] = high - c[m] * low;
+        }
+    }
+}
+
+void afc_ar_to_partials(double *c, int degree)
+{
+    for (int m = degree - 1; m >= 0; m--) {
+        double partial = afc_clamp(c[m], -1 + 1e-8, 1 - 1e-8), shrink = 1 - partial * partial;
+        for (int i = 0, j = m - 1; i <= j; i++, j--) {
+            double low = c[i], high = c[j];
+            c[i] = (low + partial * high) / shrink;
+            c[j] = (high + partial * low) / shrink;
+        }
+        c[m] = atanh(partial);
+    }
+}
+
+bool afc_reflect_ma(AfcOrder order, double *x, double radius)
+{
+    double *factors[] = {x + order.p, x + order.p + order.q + order.P};
+    int degrees[] = {order.q, order.Q};
+    bool any = false;
+    for (int i = 0; i < 2; i++)
+        if (!afc_roots_beyond(factors[i], degrees[i], 1, radius)) {
+            make_invertible(factors[i], degrees[i]);
+            any = true;
+        }
+    return any;
 }

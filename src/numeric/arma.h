@@ -86,7 +86,14 @@ void afc_order_difference(AfcOrder order, double *values, int n);
 /* Whether every root of 1 + sign * (c[0] z + c[1] z^2 + ...) lies beyond the radius. */
 bool afc_roots_beyond(const double *c, int degree, double sign, double radius);
 
-/* Reflects the roots of 1 + ma[0] z + ... out of the unit circle: the likelihood is the same. */
-void afc_make_invertible(double *ma, int degree);
+/* In place, between an AR factor and the inverse tanh of its partial autocorrelations. */
+void afc_partials_to_ar(double *c, int degree);
+void afc_ar_to_partials(double *c, int degree);
+
+/*
+ * Reflects out of the unit circle the roots of each MA factor that has one inside the radius, which
+ * leaves the likelihood the same. True if there was such a factor.
+ */
+bool afc_reflect_ma(AfcOrder order, double *x, double radius);
 
 #endif

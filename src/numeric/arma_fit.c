@@ -38,51 +38,12 @@ typedef struct Climber {
     const double *known_peak; /* a climb that comes near it ends; may be NULL */
 } Climber;
 
-static void partials_to_ar(double *c, int degree)
-{
-    for (int m = 0; m < degree; m++) {
-        c[m] = tanh(c[m]);
-        for (int i = 0, j = m - 1; i <= j; i++, j--) {
-            double low = c[i], high = c[j];
-            c[i] = low - c[m] * high;
-            c[j] = high - c[m] * low;
-        }
-    }
-}
-
-static void ar_to_partials(double *c, int degree)
-{
-    for (int m = degree - 1; m >= 0; m--) {
-        double partial = afc_clamp(c[m], -1 + 1e-8, 1 - 1e-8), shrink = 1 - partial * partial;
-        for (int i = 0, j = m - 1; i <= j; i++, j--) {
-            double low = c[i], high = c[j];
-            c[i] = (low + partial * high) / shrink;
-            c[j] = (high + partial * low) / shrink;
-        }
-        c[m] = atanh(partial);
-    }
-}
-
 static void convert(AfcOrder order, void (*ar_factor)(double *, int), const double *from,
                     double *to, int count)
 {
     memcpy(to, from, (size_t)count * sizeof *to);
     ar_factor(to, order.p);
     ar_factor(to + order.p + order.q, order.P);
-}
-
-/* Reflects the MA factors that have a root inside the radius; true if there was one. */
-static bool reflect(AfcOrder order, double *x, double radius)
-{
-    double *factors[] = {x + order.p, x + order.p + order.q + order.P};
-    int degrees[] = {order.q, order.Q};
-    bool any = false;
-    for (int i = 0; i < 2; i++)
-        if (!afc_roots_beyond(factors[i], degrees[i], 1, radius)) {
-            afc_make_invertible(factors[i], degrees[i]);
-            any = true;
-        }
-    return any;
 }
 
 static double *take(double **memory, int count)
@@ -131,7 +92,7 @@ static void load_lanes(Climber *c, const double *x)
     AfcOrder order = c->filter.order;
     int width = c->filter.width, count = c->coefficients;
     double moved[4 * AFC_MAX_DEGREE], *rows = c->filter.coefficients;
-    convert(order, partials_to_ar, x, moved, count);
+    convert(order, afc_partials_to_ar, x, moved, count);
     for (int i = 0; i < count; i++)
         for (int lane = 0; lane < width; lane++)
             rows[i * width + lane] = moved[i];
@@ -143,7 +104,7 @@ static void load_lanes(Climber *c, const double *x)
         }
         memcpy(moved, x + first, (size_t)degree * sizeof *moved);
         moved[i - first] += JACOBIAN_STEP;
-        partials_to_ar(moved, degree);
+        afc_partials_to_ar(moved, degree);
         for (int j = 0; j < degree; j++)
             rows[(first + j) * width + i + 1] = moved[j];
     }
@@ -193,7 +154,8 @@ static void evaluate(Climber *c, Point *point)
         point->cost = INFINITY;
 }
 
-/* Evaluates the climber's own point. Too near a unit root for the filter's digits, it backs away. */
+/* Evaluates the climber's own point. Too near a unit root for the filter's digits, it backs away.
+ */
 static void evaluate_here(Climber *c)
 {
     evaluate(c, &c->here);
@@ -319,7 +281,7 @@ static void climb(Climber *c, double tolerance)
         Point left = c->here;
         c->here = c->trial;
         c->trial = left;
-        if (reflect(order, c->here.x, 0.9)) {
+        if (afc_reflect_ma(order, c->here.x, 0.9)) {
             forget_secant(c);
             evaluate_here(c);
         }
@@ -329,9 +291,9 @@ static void climb(Climber *c, double tolerance)
 /* Replaces the fit with the climber's point. */
 static void settle(Climber *c, AfcArmaFit *fit)
 {
-    if (reflect(fit->order, c->here.x, 1))
+    if (afc_reflect_ma(fit->order, c->here.x, 1))
         evaluate_here(c);
-    convert(fit->order, partials_to_ar, c->here.x, fit->parameters, c->size);
+    convert(fit->order, afc_partials_to_ar, c->here.x, fit->parameters, c->size);
     fit->log_likelihood = -c->here.cost;
     fit->variance = c->here.variance;
     fit->scored = (int)c->filter.scored[0];
@@ -351,10 +313,10 @@ void afc_arma_climb(const AfcArmaSample *sample, double tolerance, const AfcArma
     Climber c = new_climber(sample, fit->order);
     if (rival) {
         double *peak = AFC_NEW(double, c.coefficients);
-        convert(fit->order, ar_to_partials, rival->parameters, peak, c.coefficients);
+        convert(fit->order, afc_ar_to_partials, rival->parameters, peak, c.coefficients);
         c.known_peak = peak;
     }
-    convert(fit->order, ar_to_partials, fit->parameters, c.here.x, c.size);
+    convert(fit->order, afc_ar_to_partials, fit->parameters, c.here.x, c.size);
     climb(&c, tolerance);
     settle(&c, fit);
     afc_scope_close(scope);
@@ -379,7 +341,7 @@ double *afc_arma_covariance(const AfcArmaSample *sample, const AfcArmaFit *fit)
 {
     Climber c = new_climber(sample, fit->order);
     int size = c.size;
-    convert(fit->order, ar_to_partials, fit->parameters, c.here.x, size);
+    convert(fit->order, afc_ar_to_partials, fit->parameters, c.here.x, size);
     evaluate(&c, &c.here);
     double *hessian = afc_copy(c.here.curvature, (size_t)size * (size_t)size);
     for (int j = 0; j < c.coefficients; j++) {

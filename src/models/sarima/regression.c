@@ -130,10 +130,9 @@ static void round_off(double *values, int n, double scale)
 }
 
 /* The table has y and then the terms, n values each. Its y becomes the sample's series. */
-static void make_sample(AfcSarimaRegression *regression, double *table, int n)
+static void make_sample(AfcSarimaRegression *regression, double *table, int n, int terms)
 {
     const AfcQrSolution *solution = &regression->solution;
-    int terms = regression->terms;
     double root = sqrt(regression->scored), *rows = new_rows(n, solution->rank);
     double *column = AFC_NEW(double, terms > 0 ? n : 0);
     for (int j = 0, kept = 0; j < terms; j++) {
@@ -174,7 +173,7 @@ AfcStatus afc_sarima_regress(const AfcSarimaHistory *history, AfcOrder order, bo
     AFC_TRY(least_squares(white, n, terms, &regression->solution));
     double rest = regression->solution.residual_norm / sqrt(afc_max(regression->scored, 1));
     regression->unit = rest > negligible(history, table, n) ? rest * regression->units[0] : 0;
-    make_sample(regression, table, n);
+    make_sample(regression, table, n, terms);
     return AFC_OK;
 }
 
