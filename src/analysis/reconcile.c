@@ -7,20 +7,24 @@
  * At the minimum x = max(0, f + V S'p), where the totals' pulls p solve g - Sx - Wp = 0. That is
  * piecewise linear in p, so Newton's method ends once it knows which leaves are at 0. Each step
  * solves (W + S V S') d = residual over the other leaves by conjugate gradients, which need only
- * passes over the leaves.
+ * passes over the leaves. They crawl when crossed totals are far surer than their leaves; then a
+ * Cholesky factor takes over.
  */
 #include "analysis/reconcile.h"
 
+#include "numeric/linalg.h"
+
 #define TOLERANCE 1e-12
 #define STEP_REDUCTION 1e-6
-#define MOST_STEPS 200
+#define MOST_STEPS 500
 #define MOST_PASSES 20000
+#define MOST_FACTORED 4000
 
-/* Whole steps are quickest, but could go round in a circle; later ones must make progress. */
-#define WHOLE_STEPS 20
-
-/* A total's least variance, against its leaves' sum, so that fixed totals may contradict. */
-#define LEAST_VARIANCE 1e-9
+/*
+ * A total's variance is at least this share of its leaves' sum, so that fixed totals may contradict
+ * each other. Each floor's solution is the start for the next, which moves few leaves to or from 0.
+ */
+static const double variance_floors[] = {1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9};
 
 /* Against the largest value, a spread that is smaller than this is none. */
 #define LEAST_SPREAD 1e-30
@@ -29,8 +33,10 @@ typedef struct Problem {
     const AfcGrouping *grouping;
     double *unclipped, *leaf_variance; /* f + V S'p; V */
     double *wanted, *total_variance;   /* g - Wp; W, or 0 where no leaf can move */
+    double *given, *given_variance;    /* g; W before its floor */
+    double *variance_below;            /* S V 1 */
     double *size;                      /* what a total's rounding errors are in proportion to */
-    int passes;
+    int passes_left;                   /* for conjugate gradients */
 } Problem;
 
 static inline double sum_above(const AfcGrouping *grouping, int leaf, const double *totals)
@@ -69,20 +75,37 @@ static Problem pose(const AfcGrouping *grouping, const double *spread, const dou
     Problem problem = {.grouping = grouping,
                        .unclipped = value,
                        .leaf_variance = variance,
-                       .wanted = value + leaves,
-                       .total_variance = variance + leaves,
+                       .wanted = afc_copy(value + leaves, grouping->totals),
+                       .total_variance = AFC_NEW(double, grouping->totals),
+                       .given = value + leaves,
+                       .given_variance = variance + leaves,
+                       .variance_below = AFC_NEW(double, grouping->totals),
                        .size = AFC_NEW(double, grouping->totals)};
-    double *below = AFC_NEW(double, grouping->totals);
     for (int i = 0; i < leaves; i++) {
-        add_above(grouping, i, variance[i], below);
+        add_above(grouping, i, variance[i], problem.variance_below);
         add_above(grouping, i, fabs(value[i]), problem.size);
     }
-    for (int j = 0; j < grouping->totals; j++) {
-        double *own = &problem.total_variance[j];
-        *own = spread && below[j] > 0 ? fmax(*own, LEAST_VARIANCE * below[j]) : below[j];
-        problem.size[j] += fabs(problem.wanted[j]);
-    }
+    for (int j = 0; j < grouping->totals; j++)
+        problem.size[j] += fabs(problem.given[j]);
+    if (!spread)
+        problem.given_variance = problem.variance_below;
+
+    /* About as many passes as cost the same as a few factors. */
+    double passes = 300 + pow(grouping->totals, 3) / (10.0 * grouping->first[leaves] + 1);
+    problem.passes_left = (int)fmin(passes, MOST_PASSES);
     return problem;
+}
+
+/* Keeps the pulls as they are. */
+static void set_floor(Problem *problem, double share)
+{
+    for (int j = 0; j < problem->grouping->totals; j++) {
+        double before = problem->total_variance[j], below = problem->variance_below[j];
+        double now = below > 0 ? fmax(problem->given_variance[j], share * below) : 0;
+        if (now < before)
+            problem->wanted[j] += (1 - now / before) * (problem->given[j] - problem->wanted[j]);
+        problem->total_variance[j] = now;
+    }
 }
 
 /* Fills g - Sx - Wp, and says whether only rounding is left of it. */
@@ -111,26 +134,23 @@ static void multiply(Problem *problem, const double *variance, const double *vec
         product[j] = problem->total_variance[j] * vector[j];
     for (int i = 0; i < grouping->leaves; i++)
         add_above(grouping, i, variance[i] * sum_above(grouping, i, vector), product);
-    problem->passes++;
+    problem->passes_left--;
 }
 
-static double *newton_step(Problem *problem, const double *residual)
+static double *iterated_step(Problem *problem, const double *variance, const double *residual)
 {
     const AfcGrouping *grouping = problem->grouping;
     int n = grouping->totals;
-    double *variance = AFC_NEW(double, grouping->leaves);
     double *scaling = afc_copy(problem->total_variance, n);
-    for (int i = 0; i < grouping->leaves; i++) {
-        variance[i] = problem->unclipped[i] >= 0 ? problem->leaf_variance[i] : 0;
+    for (int i = 0; i < grouping->leaves; i++)
         add_above(grouping, i, variance[i], scaling);
-    }
     for (int j = 0; j < n; j++)
         scaling[j] = scaling[j] > 0 ? 1 / scaling[j] : 0;
 
     double *step = AFC_NEW(double, n), *left = afc_copy(residual, n);
     double *direction = AFC_NEW(double, n), *product = AFC_NEW(double, n);
     double previous = INFINITY, enough = NAN;
-    while (problem->passes < MOST_PASSES) {
+    while (problem->passes_left > 0) {
         double norm = 0, curvature = 0;
         for (int j = 0; j < n; j++)
             norm += scaling[j] * left[j] * left[j];
@@ -152,49 +172,93 @@ static double *newton_step(Problem *problem, const double *residual)
     return step;
 }
 
-/* The longest of 1, 1/2, 1/4... at which the dual objective, which is concave, still rises. */
-static double safe_length(const Problem *problem, const double *residual, const double *step)
+/* NULL if it can't be had. */
+static double *factored_step(const Problem *problem, const double *variance, const double *residual)
 {
     const AfcGrouping *grouping = problem->grouping;
-    double rise = 0, curvature = 0, length = 1;
+    int n = grouping->totals;
+    if (n > MOST_FACTORED)
+        return NULL;
+    double *matrix = AFC_NEW(double, n *n), *step = afc_copy(residual, n);
+    for (int j = 0; j < n; j++)
+        matrix[j * n + j] = problem->total_variance[j] > 0 ? problem->total_variance[j] : 1;
+    for (int i = 0; i < grouping->leaves; i++) {
+        afc_check_interrupts();
+        for (int k = grouping->first[i]; k < grouping->first[i + 1]; k++)
+            add_above(grouping, i, variance[i], matrix + (size_t)grouping->above[k] * n);
+    }
+    if (!afc_cholesky(matrix, n))
+        return NULL;
+    afc_cholesky_solve(matrix, n, step, 1);
+    return step;
+}
+
+/* Bisects for the top of the dual objective, which is concave, along the step. */
+static double best_length(const Problem *problem, const double *residual, const double *step)
+{
+    const AfcGrouping *grouping = problem->grouping;
+    double rise = 0, curvature = 0, low = 0, high = 1, length = 1;
     for (int j = 0; j < grouping->totals; j++) {
         rise += step[j] * residual[j];
         curvature += problem->total_variance[j] * afc_square(step[j]);
     }
-    for (int halvings = 0; halvings < 100; halvings++, length /= 2) {
+    for (int halvings = 0; halvings < 100; halvings++) {
         double slope = rise - length * curvature;
         for (int i = 0; i < grouping->leaves; i++) {
             double pull = sum_above(grouping, i, step), from = problem->unclipped[i];
             double to = from + length * problem->leaf_variance[i] * pull;
             slope -= pull * (clipped(to) - clipped(from));
         }
-        if (slope >= -STEP_REDUCTION * rise)
+        *(slope > 0 ? &low : &high) = length;
+        if (low == high || fabs(slope) <= rise / 100)
             break;
+        length = (low + high) / 2;
         afc_check_interrupts();
     }
     return length;
 }
 
-static void take_step(Problem *problem, const double *residual, bool whole)
+static int count_crossings(const Problem *problem, const double *step)
+{
+    int crossings = 0;
+    for (int i = 0; i < problem->grouping->leaves; i++) {
+        double move = problem->leaf_variance[i] * sum_above(problem->grouping, i, step);
+        crossings += (problem->unclipped[i] < 0) != (problem->unclipped[i] + move < 0);
+    }
+    return crossings;
+}
+
+static bool take_step(Problem *problem, const double *residual, int *fewest_crossings)
 {
     const AfcGrouping *grouping = problem->grouping;
-    double *step = newton_step(problem, residual);
-    double length = whole ? 1 : safe_length(problem, residual, step);
+    double *variance = AFC_NEW(double, grouping->leaves);
+    for (int i = 0; i < grouping->leaves; i++)
+        variance[i] = problem->unclipped[i] >= 0 ? problem->leaf_variance[i] : 0;
+    double *step = iterated_step(problem, variance, residual);
+    if (problem->passes_left == 0)
+        step = factored_step(problem, variance, residual);
+    if (!step)
+        return false;
+    /* Whole steps are quickest, but may go round in a circle unless ever fewer leaves cross 0. */
+    int crossings = count_crossings(problem, step);
+    double length = crossings < *fewest_crossings ? 1 : best_length(problem, residual, step);
+    *fewest_crossings = afc_min(*fewest_crossings, crossings);
     for (int i = 0; i < grouping->leaves; i++)
         problem->unclipped[i] += length * problem->leaf_variance[i] * sum_above(grouping, i, step);
     for (int j = 0; j < grouping->totals; j++)
         problem->wanted[j] -= length * problem->total_variance[j] * step[j];
+    return true;
 }
 
 static bool solve(Problem *problem)
 {
     double *residual = AFC_NEW(double, problem->grouping->totals);
-    bool solved = false;
-    for (int steps = 0; !solved && steps < MOST_STEPS && problem->passes < MOST_PASSES; steps++) {
+    bool solved = false, stuck = false;
+    int fewest_crossings = problem->grouping->leaves + 1;
+    for (int steps = 0; !solved && !stuck && steps < MOST_STEPS; steps++) {
         AfcScope *scope = afc_scope_open();
         solved = find_residual(problem, residual);
-        if (!solved)
-            take_step(problem, residual, steps < WHOLE_STEPS);
+        stuck = !solved && !take_step(problem, residual, &fewest_crossings);
         afc_scope_close(scope);
     }
     return solved;
@@ -210,9 +274,13 @@ AfcStatus afc_reconcile(const AfcGrouping *grouping, const double *spread, doubl
     double unit = largest > 0 ? ldexp(1, ilogb(largest)) : 1;
 
     Problem problem = pose(grouping, spread, forecast, unit);
-    if (!solve(&problem))
-        return afc_hint(afc_fail(AFC_NUMERICAL, "the forecasts could not be reconciled"),
-                        "Totals that contradict each other need intervals of some width.");
+    for (int stage = 0; stage < AFC_COUNT(variance_floors); stage++) {
+        set_floor(&problem, variance_floors[stage]);
+        if (!solve(&problem))
+            return afc_hint(afc_fail(AFC_NUMERICAL, "the forecasts could not be reconciled"),
+                            "Crossed totals contradict each other, yet their intervals are far "
+                            "narrower than those of their parts. Widen them.");
+    }
 
     memset(forecast + leaves, 0, grouping->totals * sizeof *forecast);
     for (int i = 0; i < leaves; i++) {
