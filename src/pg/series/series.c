@@ -3,6 +3,7 @@
 #include "miscadmin.h"
 
 #define FEW_ROWS 7
+#define LONGEST_CLOCK_CHANGE (14 * USECS_PER_DAY) /* a POSIX zone's offset is under a week */
 
 static AfcStatus check_times(const AfcSeriesValue *value)
 {
@@ -159,7 +160,7 @@ static int count_slots(AfcTimeline *timeline, int steps)
 {
     if (!timeline->follows_clock)
         return steps;
-    int slots = 0, lookback = (int)Min(2 * USECS_PER_HOUR / timeline->size, steps);
+    int slots = 0, lookback = (int)Min(LONGEST_CLOCK_CHANGE / timeline->size, steps);
     for (int step = steps - lookback; step < steps; step++)
         slots = afc_max(slots, afc_step_slot(timeline, step) + 1);
     return slots;
@@ -192,7 +193,7 @@ AfcStatus afc_series_data(AfcSeries *series, int history, int horizon, AfcData *
     AFC_TRY(afc_check_reach(timeline, history + horizon));
     int n = count_slots(timeline, history), regressors = series->value.regressors;
     int slots = afc_max(count_slots(timeline, history + horizon), n + (horizon > 0));
-    AFC_TRY(afc_check_series_size(n, regressors, AFC_DATA_LIMIT));
+    AFC_TRY(afc_check_series_size(afc_max(n, slots - horizon), regressors, AFC_DATA_LIMIT));
 
     double *y = afc_filled(NAN, (size_t)n),
            *x = afc_filled(NAN, (size_t)slots * (size_t)regressors);

@@ -38,8 +38,12 @@ int afc_step_slot(AfcTimeline *timeline, int step)
     if (!timeline->follows_clock)
         return step;
     int64 wall = afc_wall_time(&timeline->clock, afc_step_time(timeline, step));
-    /* A series that begins just before the clocks go back must not reach before its first slot. */
-    return (int)Max(afc_floor_div(wall, timeline->size) - timeline->start, 0);
+    /*
+     * A series that begins just before the clocks go back must not reach before its first slot. A
+     * skipped hour of microseconds is more than an int holds: it stops where the limit refuses it.
+     */
+    int64 slot = afc_floor_div(wall, timeline->size) - timeline->start;
+    return (int)Min(Max(slot, 0), AFC_MAX_LENGTH + 2 * AFC_MAX_HORIZON);
 }
 
 int64 afc_step_holding(AfcTimeline *timeline, int64 time)
