@@ -16,6 +16,7 @@ static void estimate_spread(const AfcModel *fitted, const AfcData *data, AfcPath
     int origins = 0, later_count = 0;
     for (int n = data->n - 1; n >= afc_max(1, data->n - SPREAD_ORIGINS); n--) {
         AfcData past = afc_slice(data, 0, n, afc_min(SPREAD_STEPS, data->n - n));
+        past.is_trial = true;
         if (isnan(data->y[n - 1]) || isnan(data->y[n]))
             continue;
         afc_check_interrupts();
@@ -88,7 +89,7 @@ static bool lacks_spread(const AfcData *data, const AfcPath *path)
 
 void afc_complete_path(const AfcModel *fitted, const AfcData *data, AfcPath *path)
 {
-    if (lacks_spread(data, path))
+    if (!data->is_trial && lacks_spread(data, path))
         estimate_spread(fitted, data, path);
     if (data->horizon > 0 && path->memory[0] == 0)
         estimate_memory(data, path);

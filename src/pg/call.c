@@ -151,7 +151,7 @@ void afc_row_null(AfcRow *row)
 
 void afc_row_real(AfcRow *row, double value)
 {
-    if (isnan(value))
+    if (!isfinite(value))
         afc_row_null(row);
     else
         afc_row_datum(row, Float8GetDatum(value));

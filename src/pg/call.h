@@ -57,7 +57,7 @@ typedef struct AfcRow {
 
 void afc_row_datum(AfcRow *row, Datum value);
 void afc_row_null(AfcRow *row);
-void afc_row_real(AfcRow *row, double value);     /* NaN is NULL */
+void afc_row_real(AfcRow *row, double value);     /* NaN and infinity are NULL */
 void afc_row_text(AfcRow *row, const char *text); /* NULL or empty is NULL */
 
 /* The row as the result of a function that returns one. */

@@ -48,7 +48,7 @@ static AfcStatus emit_impact(AfcVerb *verb, const void *since)
         afc_row_real(&verb->row, actual);
         afc_row_interval(&verb->row, &forecast, t, deviate);
         afc_row_real(&verb->row, actual - expected);
-        afc_row_real(&verb->row, isfinite(actual / expected) ? actual / expected : NAN);
+        afc_row_real(&verb->row, actual / expected);
         const double deviates[] = {0, deviate, -deviate};
         for (int i = 0; i < AFC_COUNT(deviates); i++) {
             double difference = actual_sum - afc_total_at(&expected_sum, deviates[i]);
@@ -66,6 +66,7 @@ Datum afc_impact(PG_FUNCTION_ARGS)
 {
     AfcVerb verb = afc_verb_arguments(fcinfo);
     verb.model = afc_unfitted(verb.model);
+    afc_raise_if(afc_model_check_size(verb.model, 1));
     Datum since = afc_required_argument(fcinfo, "since");
     return afc_run_verb(&verb, emit_impact, &since);
 }

@@ -51,6 +51,9 @@ static AfcStatus check(const AfcModel *model)
     if (!state)
         return AFC_OK;
     int regressors = model->training.regressors, kept = kept_components(state);
+    if (kept > regressors)
+        return afc_fail(AFC_ARGUMENT, "pca cannot keep %d components of %d regressors", kept,
+                        regressors);
     AFC_TRY(afc_scaling_check(&state->scaling, regressors));
     AFC_TRY(afc_expect_count("variances", state->variances.count, regressors));
     return afc_expect_count("loadings", state->loadings.count, (int64_t)regressors * kept);
