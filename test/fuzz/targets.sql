@@ -89,6 +89,10 @@ SELECT 'series', convert_to(typed, 'UTF8') FROM generate_series(4, 28, 24) AS n,
         'z' || series(timestamptz '2024-11-02 22:00' + t * interval '1 hour', t % 3, ARRAY[t, 1]),
         'z' || align(series(timestamptz '2024-03-09 22:00' + t * interval '1 hour', t), through => '2024-03-11'),
         'z' || align(series(month_of(t)::timestamptz, t), time_zone => 'Australia/Lord_Howe'),
+        'z' || align(series(timestamptz '1969-09-30 13:00Z' + (4 - t) * interval '1 hour', t), time_zone => 'Pacific/Kwajalein'),
+        'z' || series(timestamptz '2024-03-10 06:59:59.9Z' + t * interval '1 millisecond', t),
+        'z' || align(series(timestamptz '2024-03-01' + t * interval '1 day', t), time_zone => 'A-9B+9,M3.2.0,M3.4.0'),
+        't' || series(timestamp '9999-01-01' + t * interval '1 week', CASE WHEN t % 9 > 1 THEN 1e3 * t END),
         'b' || align(series(2000 + t, CASE WHEN t < n THEN t END, ARRAY[t, nullif(t, 2)]), 1, fill => 1),
         'b' || series(5 * t, noise(t))]) AS typed
     FROM generate_series(1, n) AS t) AS made;
@@ -103,6 +107,7 @@ SELECT 'series', format($$
     UNION ALL SELECT sane(lower, forecast, upper) FROM run, backtest(s, 1, m, 2, on_error => 'note')
     UNION ALL SELECT sane(lower, forecast, upper) FROM run, forecast_total(extend_regressors(s, 40, naive()), 40, m, %L, on_error => 'note')
     UNION ALL SELECT sane(lower, expected, upper) FROM run, impact(s, (s).ts[3], m, on_error => 'note')
+    UNION ALL SELECT finite(fitted, trend, residual) FROM run, components(s, m, 2, 'note')
     UNION ALL SELECT true FROM run, length(chart(s, 2, m, on_error => 'note')), points(difference(residuals(s, m)))$$,
     type, letter, per)
 FROM (VALUES ('date', 'd', 'quarter'), ('timestamp', 't', 'hour'), ('timestamptz', 'z', 'day'), ('bigint', 'b', 'horizon'))
