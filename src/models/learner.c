@@ -5,6 +5,7 @@
 
 /* Values that differ by less than this share of their size differ by rounding alone. */
 #define ROUNDING (16 * DBL_EPSILON)
+#define STRAYING 0.1 /* of a regressor's range */
 
 const char *const afc_scaling_names[] = {"standard", "range", "none", NULL};
 
@@ -142,9 +143,29 @@ void afc_run_learner(const AfcModel *fitted, const AfcData *data, double baselin
     path->has_seasonal = true;
 }
 
+/* The first regressor whose future leaves the range of its history, or -1. */
+static int straying_regressor(const AfcData *data)
+{
+    for (int j = 0; j < data->regressors; j++) {
+        double least, greatest, least_ahead, greatest_ahead;
+        afc_check_interrupts();
+        afc_range(afc_regressor(data, j), data->n, &least, &greatest);
+        afc_range(afc_regressor(data, j) + data->n, data->horizon, &least_ahead, &greatest_ahead);
+        double margin = STRAYING * (greatest - least);
+        if (least_ahead < least - margin || greatest_ahead > greatest + margin)
+            return j;
+    }
+    return -1;
+}
+
 void afc_run_scaled_learner(const AfcModel *fitted, const AfcData *data, const AfcScaling *scaling,
                             double sigma, AfcPath *path)
 {
     afc_run_learner(fitted, data, scaling->y_centre, sigma, path);
     path->freedom = afc_max(2, fitted->training.observations - 1);
+    int straying = data->n >= fitted->training.observations ? straying_regressor(data) : -1;
+    if (straying >= 0)
+        afc_path_note(path,
+                      "regressor %d goes outside the range of its history, where %s levels off",
+                      straying + 1, fitted->kind->name);
 }

@@ -64,7 +64,7 @@ double afc_training_error(const AfcModel *fitted, const AfcData *rows);
 void afc_run_learner(const AfcModel *fitted, const AfcData *data, double baseline, double sigma,
                      AfcPath *path);
 
-/* The same where `sigma` is the error on held-out rows, and the baseline is y's centre. */
+/* The same for a learner that levels off, whose `sigma` is its error on held-out rows. */
 void afc_run_scaled_learner(const AfcModel *fitted, const AfcData *data, const AfcScaling *scaling,
                             double sigma, AfcPath *path);
 
