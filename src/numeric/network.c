@@ -129,7 +129,7 @@ static void pass_backward(AfcNetworkWork *work, const double *weights, int rows)
         AFC_DISPATCH(afc_propagate)(&links, work->delta[layer + 1], delta, rows);
         for (int u = 0; u < units; u++)
             AFC_DISPATCH(afc_apply_slope)
-            (network->activation, column(output, u), column(delta, u), rows);
+        (network->activation, column(output, u), column(delta, u), rows);
     }
 }
 
@@ -187,7 +187,7 @@ static void fill_jacobian(AfcNetworkWork *work, int rows)
         int inputs = network->width[layer] + 1;
         for (int u = 0; u < network->width[layer + 1]; u++, products = column(products, inputs))
             AFC_DISPATCH(afc_multiply_columns)
-            (column(work->delta[layer + 1], u), work->output[layer], inputs, products, rows);
+        (column(work->delta[layer + 1], u), work->output[layer], inputs, products, rows);
     }
 }
 

@@ -3,9 +3,13 @@
 #include "numeric/dense.h"
 #include "numeric/kernels/svr.h"
 #include "numeric/newton.h"
+#include "numeric/summary.h"
 
 #define MOST_STEPS_IN_A_ROUND 1000
 #define MOST_NEWTON_ROWS 1000
+#define MOST_ROWS_AT_ONCE 2800 /* whose kernel the cache holds */
+#define PROGRESS_IN_A_CHUNK 0.1
+#define CHUNK_ROWS 1200
 #define FEWEST_ROWS_TO_SHRINK 96
 #define PROGRESS_WHILE_SHRUNK 0.03 /* of the gap; then the rows set aside are looked at again */
 
@@ -185,14 +189,16 @@ static void descend_on_subset(Active *active, const int *rows, int count, double
         set_coefficient(&subset, k, active->coefficients[rows[k]]);
         subset.slopes.gradient[k] = active->slopes.gradient[rows[k]];
     }
-    descend(&subset, tolerance);
+    /* Rounding must not let the subset pass as solved, round after round, without a step. */
+    active->budget->steps_left--;
+    descend(&subset, fmin(tolerance, 0.9 * gap(active)));
     for (int k = 0; k < count; k++)
         move_coefficient(active, rows[k], subset.coefficients[k]);
     afc_scope_close(scope);
     find_steepest(active);
 }
 
-static void descend(Active *active, double tolerance)
+static void descend_by_pairs(Active *active, double tolerance)
 {
     int n = active->slopes.n, *rows = AFC_NEW(int, n);
     int round = afc_min(n / 4 + 16, MOST_STEPS_IN_A_ROUND);
@@ -207,6 +213,58 @@ static void descend(Active *active, double tolerance)
             descend_on_subset(active, rows, count,
                               fmax(tolerance, PROGRESS_WHILE_SHRUNK * gap(active)));
     }
+}
+
+/* The free rows, up to half a chunk, and the steepest risers and fallers among the rest. */
+static int list_chunk(const Active *active, int *rows, double *slopes)
+{
+    int n = active->slopes.n, count = 0, free_count = list_free(active, rows);
+    bool keeps_free = free_count <= CHUNK_ROWS / 2;
+    int room = (CHUNK_ROWS - (keeps_free ? free_count : 0)) / 2, risers = 0, fallers = 0;
+    for (int i = 0; i < n; i++)
+        slopes[i] = rising_slope(active, i);
+    double low = afc_quantile_in_place(slopes, n, (double)room / n);
+    for (int i = 0; i < n; i++)
+        slopes[i] = falling_slope(active, i);
+    double high = afc_quantile_in_place(slopes, n, 1 - (double)room / n);
+    for (int i = 0; i < n; i++) {
+        /* Ties could fill the room before the steepest are reached. */
+        bool is_steepest = i == active->steepest.riser || i == active->steepest.faller;
+        bool rises = risers < room && rising_slope(active, i) <= low;
+        bool falls = fallers < room && falling_slope(active, i) >= high;
+        risers += rises;
+        fallers += falls;
+        if (is_steepest || rises || falls || (keeps_free && is_free(active, i)))
+            rows[count++] = i;
+    }
+    return count;
+}
+
+/*
+ * Rows of a kernel too large to cache are dear, so many steps are taken within a chunk for each row
+ * computed: Joachims, "Making large-scale SVM learning practical".
+ */
+static void descend_in_chunks(Active *active, double tolerance)
+{
+    int n = active->slopes.n, *rows = AFC_NEW(int, n);
+    double *slopes = AFC_NEW(double, n);
+    find_steepest(active);
+    while (can_gain(active, tolerance)) {
+        int count = list_movable(active, rows);
+        bool shrinks = count <= n / 2;
+        if (!shrinks)
+            count = list_chunk(active, rows, slopes);
+        double progress = shrinks ? PROGRESS_WHILE_SHRUNK : PROGRESS_IN_A_CHUNK;
+        descend_on_subset(active, rows, count, fmax(tolerance, progress * gap(active)));
+    }
+}
+
+static void descend(Active *active, double tolerance)
+{
+    if (active->slopes.n > MOST_ROWS_AT_ONCE)
+        descend_in_chunks(active, tolerance);
+    else
+        descend_by_pairs(active, tolerance);
 }
 
 /* Starts from the best multiple of the earlier solution that the bounds allow. */
