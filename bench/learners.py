@@ -105,7 +105,7 @@ def compare_speed(bench: Bench, problem: Problem) -> None:
 
 def run(bench: Bench) -> None:
     delays = next(hourly_delays(bench.data))
-    for problem in (friedman(1, 500, 7), friedman(3, 300), delays, friedman(1, 10000)):
+    for problem in (friedman(1, 500, 7), friedman(3, 300), delays, friedman(1, 4000)):
         compare_speed(bench, problem)
     bench.report()
     compare_errors(bench)

@@ -86,16 +86,21 @@ typedef struct Stacked {
     double *anchor; /* 0 without one */
 } Stacked;
 
-static AfcStatus stack_columns(const AfcModel *model, const AfcData *data, const double *base,
-                               Stacked *stacked)
+static AfcStatus check_cells(const AfcModel *model, const AfcData *data)
+{
+    int slots = data->n + data->horizon, lags = lags_of(model).count;
+    if ((int64_t)slots * lags <= AFC_MAX_CELLS)
+        return AFC_OK;
+    return afc_fail(AFC_DATA_LIMIT, "%d lags of %d values are past the limit of %d cells", lags,
+                    slots, AFC_MAX_CELLS);
+}
+
+static Stacked stack_columns(const AfcModel *model, const AfcData *data, const double *base)
 {
     const State *state = model->state;
     bool anchored = is_anchored(model);
     AfcInts lags = lags_of(model);
     int slots = data->n + data->horizon, columns = data->regressors + lags.count;
-    if ((int64_t)slots * lags.count > AFC_MAX_CELLS)
-        return afc_fail(AFC_DATA_LIMIT, "%d lags of %d values are past the limit of %d cells",
-                        lags.count, slots, AFC_MAX_CELLS);
     double *x = AFC_NEW(double, (size_t)slots *(size_t)columns), *y = AFC_NEW(double, data->n);
     double *anchor = AFC_NEW(double, slots), *column = x;
     for (int j = 0; j < data->regressors; j++, column += slots) {
@@ -113,25 +118,25 @@ static AfcStatus stack_columns(const AfcModel *model, const AfcData *data, const
     }
     for (int t = 0; t < data->n; t++)
         y[t] = data->y[t] - anchor[t];
-    *stacked = (Stacked){*data, anchor};
-    stacked->data.y = y;
-    stacked->data.x = x;
-    stacked->data.regressors = columns;
-    stacked->data.x_stride = slots;
-    return AFC_OK;
+    Stacked stacked = {*data, anchor};
+    stacked.data.y = y;
+    stacked.data.x = x;
+    stacked.data.regressors = columns;
+    stacked.data.x_stride = slots;
+    return stacked;
 }
 
 static AfcStatus fit(AfcModel *model, const AfcData *data)
 {
     const Options *options = model->options;
     State *state = model->state;
+    AFC_TRY(check_cells(model, data));
     AfcData given = afc_uses_regressors(options->base) ? *data : afc_without_regressors(data);
     AfcPath *base = afc_path_new(data, AFC_WANT_FITS);
     AFC_TRY(afc_fit(options->base, &given, &state->base));
     AFC_TRY(run_base(state->base, data, base));
     afc_range(base->value, data->n, &state->least, &state->greatest);
-    Stacked stacked;
-    AFC_TRY(stack_columns(model, data, base->value, &stacked));
+    Stacked stacked = stack_columns(model, data, base->value);
     AfcStatus failure = afc_fit(options->learner, &stacked.data, &state->learner);
     if (failure)
         return afc_within(failure, "stack, on the rows that have the base's fitted values");
@@ -182,9 +187,9 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
     const State *state = model->state;
     AfcPath *base = afc_path_new(data, path->want | AFC_WANT_FITS);
     AfcPath *learner = afc_path_new(data, path->want & AFC_WANT_FITS);
-    Stacked stacked;
+    AFC_TRY(check_cells(model, data));
     AFC_TRY(run_base(state->base, data, base));
-    AFC_TRY(stack_columns(model, data, base->value, &stacked));
+    Stacked stacked = stack_columns(model, data, base->value);
     AfcStatus failure = afc_run(state->learner, &stacked.data, learner);
     if (failure)
         return afc_within(failure, "stack, on the rows that have the base's fitted values");

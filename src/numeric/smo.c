@@ -102,7 +102,7 @@ static int list_movable(const Active *active, int *rows)
     int count = 0;
     for (int i = 0; i < active->slopes.n; i++) {
         rows[count] = i;
-        count += (rising_slope(active, i) <= greatest) | (falling_slope(active, i) >= least);
+        count += rising_slope(active, i) <= greatest || falling_slope(active, i) >= least;
     }
     return count;
 }
