@@ -6,11 +6,12 @@
 
 #define MOST_SETTINGS 32
 #define LEAST_WEIGHT 0.01 /* of the likeliest setting's */
-#define TEMPERING 0.5     /* no setting is the true one, so the likelihood overstates its case */
-#define ERROR_FREEDOM 6.0
-#define SCALE_DISCOUNT 0.97
+#define TEMPERING 0.4     /* no setting is the true one, so the likelihood overstates its case */
+#define ERROR_FREEDOM 8.0
+#define SCALE_DISCOUNT 0.94
 #define PRIOR_ERRORS 2.0 /* the weight of the unit in the scale of the errors */
 #define UNKNOWN_LEVEL 1e6
+
 #define JUMP 100.0
 #define MOST_VARIANCE 1e14
 
@@ -25,6 +26,9 @@ static const AfcField setting_fields[] = {
     VARIANCE_FIELD(season),
     AFC_REAL(AfcSetting, damping, 0, 0.999),
     AFC_REAL(AfcSetting, persistence, 0, 0.999),
+    AFC_REAL(AfcSetting, fading, 0, 1),
+    AFC_REAL(AfcSetting, echo, 0, 1),
+    AFC_REAL(AfcSetting, smoothness, 0, 0.999),
     VARIANCE_FIELD(drift),
     VARIANCE_FIELD(pattern),
 };
@@ -52,33 +56,48 @@ typedef struct Pass {
     AfcBankInput input;
     int first;     /* the first known slot */
     double origin; /* its value */
+
     AfcLanes *y, *mean, *variance, *seasonal;
     AfcStructuralFilter filter;
 } Pass;
 
-static Pass *begin_pass(const AfcBank *bank, AfcBankInput input, int horizon)
+static void begin_pass(Pass *pass, const AfcBank *bank, AfcBankInput input, int horizon)
 {
-    Pass *pass = AFC_NEW(Pass, 1);
     int length = input.n + horizon;
     pass->input = input;
+    pass->first = 0;
     while (isnan(input.z[pass->first]))
         pass->first++;
     pass->origin = input.z[pass->first];
     pass->y = AFC_NEW(AfcLanes, length);
     pass->mean = AFC_NEW(AfcLanes, length);
     pass->variance = AFC_NEW(AfcLanes, length);
-    pass->seasonal = AFC_NEW(AfcLanes, length);
+    pass->seasonal = NULL;
+
     for (int t = 0; t < length; t++) {
         double value = t < input.n ? (input.z[t] - pass->origin) / bank->unit : NAN;
         for (int lane = 0; lane < AFC_MAX_LANES; lane++)
             pass->y[t][lane] = value;
     }
-    return pass;
 }
 
 static double *variance_of(AfcStructuralFilter *filter, int state)
 {
     return filter->covariance[afc_triangle_index(state, state)];
+}
+
+/* Neighbouring seasons are alike, as in a first-order autoregression around a circle. */
+static void load_pattern(AfcStructuralFilter *filter, int lane, const AfcSetting *setting)
+{
+    int period = filter->period;
+    double powers[AFC_MAX_STRUCTURAL_PERIOD + 1] = {1};
+    for (int apart = 1; apart <= period; apart++)
+        powers[apart] = powers[apart - 1] * setting->smoothness;
+    for (int apart = 0; apart < period; apart++) {
+        double covariance = setting->pattern * (powers[apart] + powers[period - apart]);
+        for (int j = AFC_TREND_STATES; j + apart < AFC_TREND_STATES + period; j++)
+            filter->covariance[afc_triangle_index(j + apart, j)][lane] = covariance;
+    }
 }
 
 /* Lanes past the count repeat the last setting. */
@@ -98,14 +117,15 @@ static void load_settings(AfcStructuralFilter *filter, int period, const AfcSett
         filter->swing[lane] = setting->swing;
         filter->season[lane] = setting->season;
         filter->damping[lane] = setting->damping;
+        filter->fading[lane] = 0;
+        filter->echo[lane] = setting->echo;
         filter->persistence[lane] = setting->persistence;
         variance_of(filter, AFC_LEVEL)[lane] = UNKNOWN_LEVEL * sqrt(1 + setting->pattern);
         variance_of(filter, AFC_SLOPE)[lane] = setting->slope / (1 - afc_square(setting->damping));
         variance_of(filter, AFC_DRIFT)[lane] = setting->drift;
         variance_of(filter, AFC_SWING)[lane] =
             setting->swing / (1 - afc_square(setting->persistence));
-        for (int state = AFC_TREND_STATES; state < states; state++)
-            variance_of(filter, state)[lane] = setting->pattern;
+        load_pattern(filter, lane, setting);
     }
 }
 
@@ -122,7 +142,7 @@ static void filter_slots(Pass *pass, int from, int end)
             next++;
         AFC_DISPATCH(afc_structural_steps)
         (&pass->filter, pass->y + from, next - from, pass->mean + from, pass->variance + from,
-         pass->seasonal + from);
+         pass->seasonal ? pass->seasonal + from : NULL);
     }
 }
 
@@ -168,7 +188,8 @@ double afc_bank_fit(AfcBank *bank, AfcBankInput input, int period, AfcPace pace,
     for (int i = 0; i < draws; i++)
         settings[i] = afc_draw_setting(pace, period, sizes, i);
 
-    Pass *pass = begin_pass(bank, input, 0);
+    Pass pass[1];
+    begin_pass(pass, bank, input, 0);
     int from = pass->first + 1, scored = 0;
     for (int i = 0; i < draws; i += AFC_MAX_LANES) {
         load_settings(&pass->filter, period, settings + i, draws - i);
@@ -201,6 +222,7 @@ static void add_memory(const AfcStructuralFilter *filter, int lane, double weigh
         int season = AFC_TREND_STATES + (filter->phase + j) % afc_max(filter->period, 1);
         double covariance = link[AFC_LEVEL] + link[AFC_SWING] + link[season];
         memory[j] += j > 0 ? weight * covariance / variance : weight;
+        link[season] += filter->echo[lane] * link[AFC_SWING];
         link[AFC_LEVEL] += link[AFC_SLOPE] + link[AFC_DRIFT];
         link[AFC_SLOPE] *= filter->damping[lane];
         link[AFC_SWING] *= filter->persistence[lane];
@@ -227,7 +249,9 @@ AfcPrediction afc_bank_run(const AfcBank *bank, AfcBankInput input, int horizon)
     AfcPrediction sum = {AFC_NEW(double, length), AFC_NEW(double, length), AFC_NEW(double, length),
                          AFC_NEW(double, lags)};
     AfcScope *scope = afc_scope_open();
-    Pass *pass = begin_pass(bank, input, horizon);
+    Pass pass[1];
+    begin_pass(pass, bank, input, horizon);
+    pass->seasonal = AFC_NEW(AfcLanes, length);
     AfcLanes *scale = AFC_NEW(AfcLanes, length);
     int from = pass->first + 1;
     double total = 0;
@@ -236,8 +260,10 @@ AfcPrediction afc_bank_run(const AfcBank *bank, AfcBankInput input, int horizon)
         int count = afc_min(AFC_MAX_LANES, bank->settings.count - i);
         load_settings(&pass->filter, bank->period, settings, count);
         filter_slots(pass, pass->first, input.n);
-        for (int lane = 0; lane < count; lane++)
+        for (int lane = 0; lane < count; lane++) {
             add_memory(&pass->filter, lane, settings[lane].weight, sum.memory, lags);
+            pass->filter.fading[lane] = settings[lane].fading;
+        }
         filter_slots(pass, input.n, length);
         AfcErrorScore score = begin_score();
         AFC_DISPATCH(afc_score_errors)
@@ -258,7 +284,8 @@ AfcPrediction afc_bank_run(const AfcBank *bank, AfcBankInput input, int horizon)
 void afc_bank_whiten(const AfcBank *bank, AfcBankInput input, double *columns, int count)
 {
     AfcScope *scope = afc_scope_open();
-    Pass *pass = begin_pass(bank, input, 0);
+    Pass pass[1];
+    begin_pass(pass, bank, input, 0);
     for (int j = 0; j < count; j += AFC_MAX_LANES) {
         double *block = columns + (size_t)j * (size_t)input.n;
         int lanes = afc_min(AFC_MAX_LANES, count - j);

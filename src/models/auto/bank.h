@@ -11,7 +11,9 @@
 typedef struct AfcSetting {
     double weight;
     double noise, level, slope, swing, season; /* of the shocks */
-    double damping, persistence;
+    double damping, persistence, echo;
+    double smoothness;     /* the correlation of neighbouring seasons, before any data */
+    double fading;         /* of the drift, over the horizon */
     double drift, pattern; /* of the drift and the seasons, before any data */
 } AfcSetting;
 

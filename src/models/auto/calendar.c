@@ -8,7 +8,7 @@ const AfcCalendarGroup afc_calendar_groups[] = {
     [AFC_LEAP_DAY] = {"leap day", 0, 1},
     [AFC_WEEKDAY_MIX] = {"weekday mix", 1, 7},
     [AFC_EASTER] = {"Easter", 8, 2},
-    [AFC_SPRING_FESTIVAL] = {"Spring Festival", 10, 3},
+    [AFC_SPRING_FESTIVAL] = {"Spring Festival", 10, 4},
 };
 
 const char *const afc_calendar_terms[] = {
@@ -23,7 +23,8 @@ const char *const afc_calendar_terms[] = {
     "before Easter",
     "from Easter",
     "before Spring Festival",
-    "Spring Festival",
+    "Spring Festival day",
+    "Spring Festival week",
     "after Spring Festival",
 };
 
@@ -32,8 +33,8 @@ static const struct {
     int (*feast)(int year);
     int first, last;
 } windows[] = {
-    {afc_easter, -7, -1},        {afc_easter, 0, 7},           {afc_spring_festival, -15, -1},
-    {afc_spring_festival, 0, 6}, {afc_spring_festival, 7, 24},
+    {afc_easter, -7, -1},        {afc_easter, 0, 7},          {afc_spring_festival, -15, -1},
+    {afc_spring_festival, 0, 0}, {afc_spring_festival, 0, 6}, {afc_spring_festival, 7, 24},
 };
 
 bool afc_calendar_applies(AfcStep step)

@@ -3,7 +3,7 @@
 #include "models/auto/calendar.h"
 #include "numeric/dense.h"
 
-#define CLOSING_EFFECT (-0.5) /* in logarithms: a holiday this quiet accounts for a zero */
+#define CLOSING_EFFECT (-0.5) /* a holiday this quiet accounts for a zero */
 
 static const AfcField effects_fields[] = {
     AFC_RECORD(AfcEffects, scale, &afc_scale_record),
@@ -57,12 +57,13 @@ AfcData afc_without_effects(const AfcEffects *effects, const AfcDesign *design)
     AfcScope *scope = afc_scope_open();
     AfcEffectSums sums = afc_sum_effects(effects, design);
     for (int t = 0; t < plain.n; t++) {
-        bool stays_zero = plain.y[t] == 0 && effects->scale.logarithmic &&
-                          sums.regressors[t] + sums.holidays[t] > CLOSING_EFFECT;
         double effect = sums.regressors[t] + sums.holidays[t] + sums.calendar[t];
-        y[t] = stays_zero ? 0 : afc_moved(effects->scale, plain.y[t], -effect);
-        if (effects->scale.logarithmic && plain.y[t] >= 0)
-            y[t] = fmax(y[t], 0);
+        y[t] = afc_moved(effects->scale, plain.y[t], -effect);
+        /* Zeros are read later, so the calendar must not blur them. */
+        if (plain.y[t] >= 0 && (plain.regressors == 0 || effects->scale.logarithmic)) {
+            bool is_explained = sums.regressors[t] + sums.holidays[t] < CLOSING_EFFECT;
+            y[t] = plain.y[t] > 0 || is_explained ? fmax(y[t], 0) : 0;
+        }
     }
     afc_scope_close(scope);
     plain.y = y;

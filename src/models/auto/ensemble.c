@@ -2,12 +2,13 @@
 
 #include "numeric/summary.h"
 
-#define ERROR_POWER 3.0 /* a member's weight falls with this power of its one-step error */
+#define ERROR_POWER 8.0 /* a member's weight falls with this power of its one-step error */
 #define FINE_ERROR_POWER 6.0
+#define FEWEST_JUDGED 6
 #define JUDGED_VALUES 400
 #define LEAST_SHARE 0.02
 #define LOG_FAVOUR 1.0
-#define YEARLY_LOG_FAVOUR 0.15
+#define YEARLY_LOG_FAVOUR 0.02
 #define CYCLE_FAVOUR 3.0
 #define YEAR_FAVOUR 6.0
 #define LAGS_FAVOUR 6.0
@@ -49,13 +50,13 @@ static AfcMembers candidates(const AfcClean *clean, const AfcData *data, AfcSeas
 
 /* Mean absolute one-step errors, over the latest values that every member has a fit for. */
 static void measure_errors(AfcMembers members, const AfcClean *clean, const AfcData *data,
-                           double *errors)
+                           int first, double *errors)
 {
     AfcScope *scope = afc_scope_open();
     const double *fits[AFC_MOST_MEMBERS];
     for (int i = 0; i < members.count; i++)
         fits[i] = afc_member_run(&members.at[i], clean, data).mean;
-    for (int t = data->n - 1, judged = 0; t >= 0 && judged < JUDGED_VALUES; t--) {
+    for (int t = data->n - 1, judged = 0; t >= first && judged < JUDGED_VALUES; t--) {
         bool is_shared = !isnan(clean->known[t]);
         for (int i = 0; i < members.count; i++)
             is_shared = is_shared && fits[i] && !isnan(fits[i][t]);
@@ -83,7 +84,9 @@ AfcMembers afc_ensemble_fit(const AfcClean *clean, const AfcData *data, AfcSeaso
             members.at[members.count++] = tried.at[i];
 
     double errors[AFC_MOST_MEMBERS] = {0}, least, greatest;
-    measure_errors(members, clean, data, errors);
+    /* Every member is blind through the first cycle. */
+    int first = afc_min(afc_bank_period(seasons) + 2, afc_max(data->n - FEWEST_JUDGED, 0));
+    measure_errors(members, clean, data, first, errors);
     afc_range(errors, members.count, &least, &greatest);
     double power = afc_pace(data->step, seasons) == AFC_FINE ? FINE_ERROR_POWER : ERROR_POWER;
     for (int i = 0; i < members.count; i++)

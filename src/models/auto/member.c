@@ -4,9 +4,12 @@
 #include "numeric/structural.h"
 #include "numeric/summary.h"
 
-#define DRAWS 192.0
+#define DRAWS 128.0
 #define FINE_DRAWS 48.0
 #define FITTED_VALUES 600.0
+#define REACHES_IN_CYCLE 10
+#define MERIT_POWER 4.0
+#define MOST_MERIT 3.0
 #define FEWEST_GUIDED 4
 #define WIDEST_DEVIATION 3.0 /* in logarithms */
 
@@ -68,6 +71,26 @@ static AfcBankInput bank_input(const AfcMember *member, const AfcClean *clean, c
     return (AfcBankInput){z, n, clean->restarts};
 }
 
+/*
+ * One step ahead a smooth cycle hardly matters, so a guide is also judged further out: by how much
+ * of the movement over a part of its cycle it accounts for.
+ */
+static double merit_of_guide(const AfcMember *member, AfcBankInput guided, const double *guide,
+                             const AfcData *data, int period)
+{
+    int cycle = member->method == AFC_BY_YEAR ? afc_steps_in_year(data->step) : member->cycle;
+    int reach = period * afc_max(1, cycle / (REACHES_IN_CYCLE * period));
+    double with = 1e-9, without = 1e-9;
+    for (int t = afc_max(reach, guided.n - 2 * cycle); t < guided.n; t++) {
+        double movement = guided.z[t] - guided.z[t - reach];
+        if (!isnan(movement)) {
+            with += fabs(movement);
+            without += fabs(movement + guide[t] - guide[t - reach]);
+        }
+    }
+    return pow(fmin(without / with, MOST_MERIT), MERIT_POWER);
+}
+
 bool afc_member_fit(AfcMember *member, const AfcClean *clean, const AfcData *data,
                     AfcSeasons seasons)
 {
@@ -81,6 +104,8 @@ bool afc_member_fit(AfcMember *member, const AfcClean *clean, const AfcData *dat
     AfcBankInput input = bank_input(member, clean, guide, n);
     if (guide && afc_count_known(input.z, n) < FEWEST_GUIDED)
         return false;
+    if (guide)
+        member->weight *= merit_of_guide(member, input, guide, data, afc_bank_period(seasons));
     AfcPace pace = afc_pace(data->step, seasons);
     member->bank.at = AFC_NEW(AfcBank, member->bank.count = 1);
     afc_bank_fit(member->bank.at, afc_latest_values(input, (int)FITTED_VALUES),

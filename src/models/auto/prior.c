@@ -16,26 +16,47 @@ typedef struct Range {
 typedef struct Prior {
     Range level, swing, slope, season, drift;
     Range damping, persistence;
+    double fading, spare;
+    Range echo, pattern, smoothness;
 } Prior;
 
 static const Prior priors[] = {
     [AFC_YEARLY] =
-        {{-0.5, 2}, {-2, 0.5}, {-2, 0}, {-2.3, -0.3}, {-1.5, 0.5}, {0.4, 0.95}, {0.4, 0.95}},
+        {{-0.5, 2}, {-2, 0.5}, {-2.5, -0.5}, {-2.3, -0.3}, {-1.5, 0.5}, {0.4, 0.9}, {0.4, 0.95}},
     [AFC_QUARTERLY] = {{-1.5, 1.5},
-                       {-2, 0.5},
-                       {-3.5, -0.3},
-                       {-2.3, -0.3},
+                       {-1.5, 1},
+                       {-4, -0.7},
+                       {-2.3, -0.1},
                        {-2.7, -0.2},
-                       {0.6, 0.98},
-                       {0.4, 0.95}},
+                       {0.5, 0.95},
+                       {0.3, 0.9},
+                       0,
+                       0,
+                       {0, 0.6},
+                       {0, 0},
+                       {0, 0.4}},
     [AFC_MONTHLY] = {{-2.5, 0.7},
-                     {-2, 0.5},
-                     {-4.5, -0.5},
-                     {-2.3, -0.3},
+                     {-0.5, 1},
+                     {-5.5, -1.5},
+                     {-2.3, -0.2},
                      {-3.6, -1.1},
-                     {0.7, 0.98},
-                     {0.4, 0.95}},
-    [AFC_FINE] = {{-3, 0.7}, {-1.5, 1.5}, {-6, -2}, {-2.5, 0}, {-7, -4}, {0.7, 0.98}, {0.4, 0.95}},
+                     {0.6, 0.98},
+                     {0.4, 0.95},
+                     0,
+                     0,
+                     {0.2, 0.9},
+                     {0, 0},
+                     {0, 0.9}},
+    [AFC_FINE] = {{-3, 0.7},
+                  {-1.5, 1.5},
+                  {-6, -2},
+                  {-2.5, 0},
+                  {-7, -4},
+                  {0.7, 0.98},
+                  {0.4, 0.95},
+                  0,
+                  0,
+                  {-0.3, 0.5}},
     [AFC_TRENDLESS] =
         {{-4, -1.5}, {-3, -1}, {-12, -12}, {-3, -1.5}, {-12, -12}, {0, 0}, {0.4, 0.95}},
 };
@@ -96,7 +117,7 @@ AfcSizes afc_measure_sizes(AfcBankInput input, int period)
 /* A Kronecker sequence, which fills the cube more evenly than random numbers do. */
 static double coordinate(int index, int dimension)
 {
-    static const double primes[] = {2, 3, 5, 7, 11, 13, 17, 19, 23};
+    static const double primes[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
     double turns = 0.5 + index * sqrt(primes[dimension]);
     return turns - floor(turns);
 }
@@ -121,14 +142,19 @@ AfcSetting afc_draw_setting(AfcPace pace, int period, AfcSizes sizes, int index)
                           .swing = swing / total,
                           .slope = power_within(prior->slope, index, 2),
                           .drift = power_within(prior->drift, index, 4),
+                          .fading = prior->fading,
                           .damping = within(prior->damping, index, 5),
                           .persistence = within(prior->persistence, index, 6)};
     if (period > 1 && coordinate(index, 7) >= SHARE_WITHOUT_SEASON) {
         setting.season = power_within(prior->season, index, 3);
-        setting.pattern = sizes.pattern;
+        setting.pattern = sizes.pattern * power_within(prior->pattern, index, 9);
+        setting.echo = fmax(within(prior->echo, index, 10), 0);
+        setting.smoothness = fmax(within(prior->smoothness, index, 11), 0);
     }
     /* A trend that dwarfs the noise lies outside any fixed range. */
-    if (pace != AFC_TRENDLESS && coordinate(index, 8) < SHARE_WITH_OWN_DRIFT)
+    if (pace != AFC_TRENDLESS && coordinate(index, 8) < SHARE_WITH_OWN_DRIFT) {
         setting.drift = fmax(setting.drift, afc_square(sizes.drift));
+        setting.fading = 0;
+    }
     return setting;
 }

@@ -6,7 +6,7 @@
 #include "numeric/linalg.h"
 #include "numeric/summary.h"
 
-#define DRAWS 32
+#define DRAWS 16
 #define FITTED_VALUES 600
 #define REGRESSOR_PRIOR 1e4 /* standard deviations of an effect, in one-step errors */
 #define HOLIDAY_PRIOR 4.0
@@ -19,9 +19,10 @@
 #define FESTIVAL_ODDS 0.03
 #define LEAP_DAY_PRIOR 0.9
 #define LEAP_DAY_DOUBT 0.4
-#define LEAST_CHANCE 0.05
+#define LEAST_CHANCE 0.4
 #define CALENDAR_CYCLES 2.0
-#define DECISIVE_EVIDENCE 8.0 /* log-likelihood by which regressors must favour logarithms */
+#define DECISIVE_EVIDENCE 8.0 /* the log-likelihood that overrules the usual scale */
+#define DECISIVE_GAIN 0.2     /* and so much for each value */
 
 /* Whitened columns, each of n values, and what is left of the whitened series. */
 typedef struct System {
@@ -279,7 +280,8 @@ static AfcEffects no_effects(const AfcDesign *design)
 static double settle_given(AfcEffects *effects, const AfcDesign *design, AfcSeasons seasons)
 {
     double likelihood = 0;
-    for (int round = 0; round < 2; round++) {
+    int rounds = design->data.regressors + design->holidays.count > 0 ? 2 : 1;
+    for (int round = 0; round < rounds; round++) {
         AfcScope *scope = afc_scope_open();
         AfcData plain = afc_without_effects(effects, design);
         AfcClean clean = afc_clean(&plain, seasons, AFC_CLEAN_ZEROS);
@@ -292,19 +294,18 @@ static double settle_given(AfcEffects *effects, const AfcDesign *design, AfcSeas
 AfcEffects afc_first_effects(const AfcDesign *design, AfcSeasons seasons)
 {
     const AfcData *data = &design->data;
-    AfcEffects effects = no_effects(design);
-    effects.scale = afc_choose_scale(data->y, data->n);
-    if (data->regressors + design->holidays.count == 0)
-        return effects;
-    double likelihood = settle_given(&effects, design, seasons);
-    if (data->regressors == 0 || !effects.scale.logarithmic)
-        return effects;
-
+    AfcEffects additive = no_effects(design), proportional = no_effects(design);
+    proportional.scale = afc_choose_scale(data->y, data->n);
+    if (data->regressors + design->holidays.count == 0 && !design->calendar)
+        return proportional;
+    double of_additive = settle_given(&additive, design, seasons);
+    if (!proportional.scale.logarithmic)
+        return additive;
+    double gain = settle_given(&proportional, design, seasons) - of_additive;
+    bool is_decisive = fabs(gain) > DECISIVE_GAIN &&
+                       fabs(gain) * afc_count_known(data->y, data->n) > DECISIVE_EVIDENCE;
     /* Users expect so much for each unit of x, and an exponential in x extrapolates wildly. */
-    AfcEffects additive = no_effects(design);
-    double gain = likelihood - settle_given(&additive, design, seasons);
-    bool is_decisive = gain > 0.15 && gain * afc_count_known(data->y, data->n) > DECISIVE_EVIDENCE;
-    return is_decisive ? effects : additive;
+    return (is_decisive ? gain > 0 : data->regressors == 0) ? proportional : additive;
 }
 
 void afc_refine_effects(AfcEffects *effects, const AfcDesign *design, const AfcClean *clean,

@@ -8,6 +8,7 @@
 #include "numeric/summary.h"
 
 #define BREAK_DEVIATIONS 7.0
+#define START_DEVIATIONS 10.0
 #define LEAST_BREAK 0.25 /* in logarithms */
 #define SETTLED_DEVIATIONS 3.0
 #define MOST_TOLERANCE 0.12
@@ -25,6 +26,8 @@ typedef struct Scan {
     double *growth; /* over a cycle, with earlier events taken out */
     double carried; /* what earlier events left in the values not yet reached */
 } Scan;
+
+const char *const afc_event_names[] = {"spike", "shift", "shock"};
 
 void afc_add_event(AfcEvents *events, AfcEvent event)
 {
@@ -180,6 +183,36 @@ static Scan begin_scan(double *z, const AfcData *data, AfcSeasons seasons, bool 
     return scan;
 }
 
+/*
+ * A break in the first cycle has no course before it, but shows as growth unlike any later. All up
+ * to where growth settles is set aside, and takes the course of the cycle after.
+ */
+static void find_unsettled_start(Scan *scan, double least, AfcEvents *events)
+{
+    int lag = scan->lag, count = scan->n - lag, reach = afc_min(4 * lag, count - lag / 2);
+    if (lag == 1 || reach < lag || (events->count > 0 && events->at[0].first < lag + scan->confirm))
+        return;
+    double usual = median_of(scan->growth, afc_min(2 * lag, scan->n - lag), scan->n), size = 0;
+    double *away = AFC_NEW(double, count);
+    for (int t = 0; t < count; t++)
+        away[t] = fabs(scan->growth[t + lag] - usual);
+    for (int t = 0; t < lag && t + scan->confirm <= count; t += afc_max(1, scan->confirm / 3))
+        size = fmax(size, afc_median(away + t, scan->confirm));
+    if (!(size > fmax(least, START_DEVIATIONS * scan->noise)))
+        return;
+    double tolerance = fmax(SETTLED_DEVIATIONS * scan->noise, size / 30);
+    int end = 0, stride = afc_max(1, scan->confirm / 3);
+    for (int t = 0; t < reach && t < end + lag; t += stride)
+        end = afc_median(away + t, afc_min(stride, count - t)) > tolerance ? t + stride : end;
+    if (end >= reach || (events->count > 0 && end > events->at[0].first))
+        return;
+    for (int t = end - 1; t >= 0; t--)
+        scan->z[t] = scan->z[t + lag] - usual;
+    afc_add_event(events, (AfcEvent){0});
+    memmove(events->at + 1, events->at, (size_t)(events->count - 1) * sizeof *events->at);
+    events->at[0] = (AfcEvent){.kind = AFC_SHOCK, .end = end, .size = size};
+}
+
 void afc_find_breaks(double *z, const AfcData *data, AfcSeasons seasons, bool logarithmic,
                      AfcEvents *events)
 {
@@ -212,4 +245,5 @@ void afc_find_breaks(double *z, const AfcData *data, AfcSeasons seasons, bool lo
         z[t] -= scan.carried;
         scan.growth[t] = z[t] - z[t - scan.lag];
     }
+    find_unsettled_start(&scan, least, events);
 }

@@ -12,6 +12,8 @@ typedef enum AfcEventKind {
     AFC_SHOCK, /* a span away from the usual level */
 } AfcEventKind;
 
+extern const char *const afc_event_names[];
+
 typedef struct AfcEvent {
     AfcEventKind kind;
     int first, end; /* the slots set aside are [first, end); there may be none in a shift */

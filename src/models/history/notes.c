@@ -7,7 +7,10 @@ static void note_event(const AfcClean *clean, const AfcEvent *event, const AfcDa
                        AfcPath *path)
 {
     const char *first = afc_label(data, event->first);
-    if (event->kind == AFC_SHOCK)
+    if (event->kind == AFC_SHOCK && event->first == 0)
+        afc_path_note(path, "a shock or shift near the start: values up to %s set aside",
+                      afc_label(data, event->end - 1));
+    else if (event->kind == AFC_SHOCK)
         afc_path_note(path, "shock from %s to %s set aside%s", first,
                       afc_label(data, event->end - 1),
                       event->unrest > 0 ? ", and the level has not recovered" : "");
@@ -26,12 +29,12 @@ static void note_event(const AfcClean *clean, const AfcEvent *event, const AfcDa
 static void note_events(const AfcClean *clean, AfcEventKind kind, const AfcData *data,
                         AfcPath *path)
 {
-    static const char *const names[] = {"spike", "level shift", "shock"};
+
     int left = 0;
     for (int i = 0; i < clean->events.count; i++)
         left += clean->events.at[i].kind == kind;
     if (left > EVENTS_NAMED)
-        afc_path_note(path, "%d early %s%s %s", left - EVENTS_NAMED, names[kind],
+        afc_path_note(path, "%d early %s%s %s", left - EVENTS_NAMED, afc_event_names[kind],
                       left - EVENTS_NAMED > 1 ? "s" : "",
                       kind == AFC_SHIFT ? "followed" : "set aside");
     for (int i = 0; i < clean->events.count; i++)

@@ -14,6 +14,14 @@ static const AfcField scale_fields[] = {
 
 const AfcRecord afc_scale_record = AFC_RECORD_OF(AfcScale, scale_fields);
 
+int afc_count_zero_runs(const double *y, int n)
+{
+    int runs = 0;
+    for (int t = 0; t < n; t++)
+        runs += y[t] == 0 && (t == 0 || y[t - 1] != 0);
+    return runs;
+}
+
 AfcScale afc_choose_scale(const double *y, int n)
 {
     double least, greatest, mean = afc_mean(y, n);
@@ -22,6 +30,9 @@ AfcScale afc_choose_scale(const double *y, int n)
         return (AfcScale){0};
     /* The median can't be moved by a keying slip, but is zero for sparse counts. */
     double median = afc_median(y, n), typical = median > 0 ? fmin(mean, 4 * median) : mean;
+    /* In small counts a zero is ordinary, and must not lie far from the rest. */
+    if (afc_count_zero_runs(y, n) > 2 + n / 200)
+        return (AfcScale){true, 2 * typical};
     return (AfcScale){true, least < NEAR_ZERO * typical ? OFFSET * typical : 0};
 }
 

@@ -11,6 +11,8 @@ typedef struct AfcScale {
 
 extern const AfcRecord afc_scale_record;
 
+int afc_count_zero_runs(const double *y, int n);
+
 AfcScale afc_choose_scale(const double *y, int n);
 
 /* False when a stored scale meets values below any that it was chosen for. */

@@ -3,6 +3,7 @@
 #include "numeric/summary.h"
 
 #define LONGEST_FOUND_PERIOD 400
+#define FEWEST_SEARCHED 12
 #define SEARCHED_VALUES 2000
 
 static const AfcField seasons_fields[] = {
@@ -19,40 +20,67 @@ int afc_steps_in_year(AfcStep step)
     return days >= 1 && days <= 182 ? (int)lround(364 / days) : 1;
 }
 
+/* The variance of the differences at a lag. */
+static double mismatch(const double *values, int n, int lag)
+{
+    double sum = 0, squares = 0, count = 0;
+    for (int t = lag; t < n; t++) {
+        double difference = values[t] - values[t - lag];
+        if (!isnan(difference)) {
+            sum += difference;
+            squares += difference * difference;
+            count++;
+        }
+    }
+    return count > 2 ? fmax(squares / count - afc_square(sum / count), 0) : NAN;
+}
+
 /*
- * Without a calendar: the shortest lag at which the changes repeat about as well as at any. Changes
- * are free of trend, and the bar is one that noise doesn't reach at any of the lags tried.
+ * The shortest lag at which the values match about as well as at any, provided that the mismatch
+ * there is under `bar` times its mean over shorter lags: de Cheveigne and Kawahara, "YIN, a
+ * fundamental frequency estimator for speech and music".
  */
+static int find_repetition(const double *values, int n, double bar)
+{
+    int longest = afc_min(LONGEST_FOUND_PERIOD, 2 * n / 5);
+    double *ratio = afc_filled(INFINITY, (size_t)longest + 1), total = 0, best = INFINITY;
+    for (int lag = 1, count = 0; lag <= longest; lag++) {
+        double at_lag = mismatch(values, n, lag);
+        if (isnan(at_lag))
+            continue;
+        if (total > 1e-14)
+            ratio[lag] = at_lag * count / total;
+        best = fmin(best, ratio[lag]);
+        total += at_lag;
+        count++;
+    }
+    for (int lag = 2; lag <= longest && best < bar; lag++) {
+        if (!(ratio[lag] < fmin(bar, 1.5 * best + 0.02)))
+            continue;
+        for (int near = lag + 1, end = afc_min(longest, lag + lag / 4); near <= end; near++)
+            lag = ratio[near] < ratio[lag] - 1e-9 ? near : lag;
+        return lag;
+    }
+    return 1;
+}
+
+/* Without a calendar. Changes show a cycle through a wandering level, and values through noise. */
 static int find_period(const AfcData *data)
 {
-    int n = afc_min(data->n, SEARCHED_VALUES) - 1, longest = afc_min(LONGEST_FOUND_PERIOD, n / 3);
-    if (longest < 2)
+    int n = afc_min(data->n, SEARCHED_VALUES);
+    double *y = afc_copy(data->y + data->n - n, (size_t)n), *change = AFC_NEW(double, n);
+    double least, greatest;
+    afc_range(y, n, &least, &greatest);
+    if (n < FEWEST_SEARCHED || !(greatest > least))
         return 1;
-    const double *y = data->y + data->n - 1 - n;
-    double *change = AFC_NEW(double, n), *correlation = AFC_NEW(double, longest + 1);
-    for (int t = 0; t < n; t++)
-        change[t] = y[t + 1] - y[t];
-    double mean = afc_mean(change, n), total = 0, best = 0;
     for (int t = 0; t < n; t++) {
-        change[t] = isnan(change[t]) ? 0 : change[t] - mean;
-        total += afc_square(change[t]);
+        y[t] /= fmax(greatest, -least);
+        change[t] = t > 0 ? y[t] - y[t - 1] : NAN;
     }
-    if (!(total > 1e-18 * n * afc_square(afc_root_mean_square(y, n))))
-        return 1;
-    bool has_dipped = false;
-    for (int lag = 1; lag <= longest; lag++) {
-        double sum = 0;
-        for (int t = lag; t < n; t++)
-            sum += change[t] * change[t - lag];
-        has_dipped |= sum < 0;
-        correlation[lag] = has_dipped ? sum / total * n / (n - lag) : 0;
-        best = fmax(best, correlation[lag]);
-    }
-    for (int lag = 2; lag <= longest && best > fmax(0.3, 4 / sqrt(n)); lag++)
-        if (correlation[lag] > 0.8 * best &&
-            (lag == longest || correlation[lag] >= correlation[lag + 1]))
-            return lag;
-    return 1;
+    /* Noise passes neither bar at any of the lags tried. */
+    double bar = afc_clamp(1 - 5.5 / sqrt(n), 0.1, 0.7);
+    int period = find_repetition(y, n, fmin(bar, 0.2));
+    return period > 1 ? period : find_repetition(change, n, bar);
 }
 
 AfcSeasons afc_choose_seasons(const AfcData *data, int chosen)

@@ -1,9 +1,12 @@
 #include "models/history/zeros.h"
 
+#include "models/history/scale.h"
 #include "numeric/summary.h"
 
 #define INTERMITTENT_SHARE 0.3
 #define STRAY_SHARE 0.1
+#define OPENING_CHANCE 0.02
+#define CLOSING_CHANCE 0.003
 
 static bool is_traffic(double value)
 {
@@ -20,6 +23,21 @@ static int longest_zero_run(const double *y, int from, int end)
     return longest;
 }
 
+/* Whether a run of zeros is longer than any in [from, end), and too long for their share there. */
+static bool is_beyond_chance(int run, const double *y, int from, int end, double chance)
+{
+    double zeros = 0.5, known = 1;
+    for (int t = from; t < end; t++) {
+        zeros += y[t] == 0;
+        known += !isnan(y[t]);
+    }
+    /* Few values leave the share itself in doubt. */
+    double likelihood = 1;
+    for (int i = 0; i < run && likelihood >= chance; i++)
+        likelihood *= (zeros + i) / (known + i);
+    return run > longest_zero_run(y, from, end) && likelihood < chance;
+}
+
 int afc_zeros_before_opening(const AfcData *data)
 {
     int first = 0, end = data->n;
@@ -27,15 +45,12 @@ int afc_zeros_before_opening(const AfcData *data)
         first++;
     if (first == 0 || first == end)
         return 0;
-    while (!is_traffic(data->y[end - 1]))
-        end--;
     double least, greatest;
     afc_range(data->y, data->n, &least, &greatest);
-    /* A lone sale among zeros is no opening. */
-    bool has_run_since = end == data->n || end - first > 2;
-    return least == 0 && has_run_since && first > 1.5 * longest_zero_run(data->y, first, end)
-               ? first
-               : 0;
+    while (!is_traffic(data->y[end - 1]))
+        end--;
+    int run = longest_zero_run(data->y, 0, first);
+    return least == 0 && is_beyond_chance(run, data->y, first, end, OPENING_CHANCE) ? first : 0;
 }
 
 static int find_closing(const AfcData *data, AfcSeasons seasons)
@@ -45,11 +60,9 @@ static int find_closing(const AfcData *data, AfcSeasons seasons)
         end--;
     int run = longest_zero_run(data->y, end, data->n);
     int least = afc_step_days(data->step) < 7 ? afc_max(seasons.period, 2) : 2;
-    int earlier = longest_zero_run(data->y, 0, end);
-    /* Among many zeros a long run is chance; after one long pause, another is a pause too. */
-    bool too_long =
-        run > 2 * earlier + 1 || (run > earlier && run >= afc_max(seasons.long_period, 12));
-    return end > 0 && run >= least && too_long ? end : data->n;
+    bool is_closed =
+        end > 0 && run >= least && is_beyond_chance(run, data->y, 0, end, CLOSING_CHANCE);
+    return is_closed ? end : data->n;
 }
 
 /* The seasons that were zero in each of the last few cycles. */
@@ -80,10 +93,7 @@ static double share_of_zeros(const AfcData *data, const bool *off_season, int pe
 /* Zeros scattered through the series, rather than the one or two runs of a suspension. */
 static bool zeros_are_scattered(const AfcData *data)
 {
-    int runs = 0;
-    for (int t = 0; t < data->n; t++)
-        runs += data->y[t] == 0 && (t == 0 || data->y[t - 1] != 0);
-    return runs > 2 || data->n < 24;
+    return afc_count_zero_runs(data->y, data->n) > 2 || data->n < 24;
 }
 
 AfcZeros afc_read_zeros(const AfcData *data, AfcSeasons seasons)

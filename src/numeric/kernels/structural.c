@@ -39,12 +39,29 @@ static inline AfcVector centred_season(AfcStructuralFilter *filter, int lane)
     return LANES(filter->state[AFC_TREND_STATES + filter->phase]) - sum * (1.0 / filter->period);
 }
 
-static inline void advance(AfcStructuralFilter *filter, int lane)
+static inline void advance_season(AfcStructuralFilter *filter, int lane)
+{
+    int now = AFC_TREND_STATES + filter->phase;
+    AfcVector echo = LANES(filter->echo);
+    LANES(filter->state[now]) += echo * LANES(filter->state[AFC_SWING]);
+    P(now, now) +=
+        echo * (2 * P(now, AFC_SWING) + echo * P(AFC_SWING, AFC_SWING)) + LANES(filter->season);
+    for (int j = 0; j <= AFC_SWING; j++)
+        P(now, j) += echo * P(AFC_SWING, j);
+    for (int j = AFC_TREND_STATES; j < now; j++)
+        P(now, j) += echo * P(j, AFC_SWING);
+    for (int i = now + 1; i < AFC_TREND_STATES + filter->period; i++)
+        P(i, now) += echo * P(i, AFC_SWING);
+    filter->phase = filter->phase + 1 < filter->period ? filter->phase + 1 : 0;
+}
+
+static inline void advance_trend(AfcStructuralFilter *filter, int lane)
 {
     AfcVector damping = LANES(filter->damping), persistence = LANES(filter->persistence);
     LANES(filter->state[AFC_LEVEL]) +=
         LANES(filter->state[AFC_SLOPE]) + LANES(filter->state[AFC_DRIFT]);
     LANES(filter->state[AFC_SLOPE]) *= damping;
+    LANES(filter->state[AFC_DRIFT]) *= 1 - LANES(filter->fading);
     LANES(filter->state[AFC_SWING]) *= persistence;
 
     AfcVector with_slope = P(1, 0) + P(1, 1) + P(2, 1), with_drift = P(2, 0) + P(2, 1) + P(2, 2);
@@ -61,11 +78,6 @@ static inline void advance(AfcStructuralFilter *filter, int lane)
     for (int j = 0; j <= AFC_SWING; j++)
         P(AFC_SWING, j) *= persistence;
     P(AFC_SWING, AFC_SWING) += LANES(filter->swing);
-    if (filter->period > 0) {
-        int now = AFC_TREND_STATES + filter->phase;
-        P(now, now) += LANES(filter->season);
-        filter->phase = filter->phase + 1 < filter->period ? filter->phase + 1 : 0;
-    }
 }
 
 void AFC_KERNEL(afc_structural_steps)(AfcStructuralFilter *filter, const AfcLanes *y, int count,
@@ -82,14 +94,17 @@ void AFC_KERNEL(afc_structural_steps)(AfcStructuralFilter *filter, const AfcLane
             if (filter->period > 0) {
                 centre += LANES(filter->state[AFC_TREND_STATES + filter->phase]);
                 spread += link[AFC_TREND_STATES + filter->phase];
-                LANES(seasonal[t]) = centred_season(filter, lane);
+                if (seasonal)
+                    LANES(seasonal[t]) = centred_season(filter, lane);
             }
             spread = afc_select(spread > 0, spread, afc_splat(0)) + LANES(filter->noise);
             LANES(mean[t]) = centre;
             LANES(variance[t]) = spread;
             if (!isnan(y[t][0]))
                 update(filter, lane, link, afc_load(y[t] + lane) - centre, spread);
-            advance(filter, lane);
+            if (filter->period > 0)
+                advance_season(filter, lane);
+            advance_trend(filter, lane);
         }
     }
 }
