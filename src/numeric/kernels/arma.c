@@ -359,6 +359,8 @@ static void load_inputs(const AfcArmaFilter *filter, int lane)
         if (has_columns)
             value = afc_select(is_variant, value, afc_load(rows + t * columns + first_column));
         afc_store(to + t * width, value);
+        if (t % 4096 == 0)
+            afc_check_interrupts();
     }
 }
 
