@@ -8,7 +8,7 @@ from pathlib import Path
 TOP = Path(__file__).parents[2]
 
 
-def test_a_new_model_works_with_the_verbs(tmp_path):
+def test_a_new_model_works_with_the_verbs(tmp_path: Path) -> None:
     tree = tmp_path / "tree"
     # The objects come along, with their dates, so only what the steps change is built again.
     skipped = shutil.ignore_patterns(".git", "fuzz", "*-sanitized", "core*-*")
