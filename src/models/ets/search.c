@@ -7,7 +7,8 @@
 
 #define TIE 1e-3 /* in AICc; the form tried first keeps its place */
 #define EARLY_CYCLES 2
-#define NEAR 10 /* in AICc, plus this much for each observation: */
+#define LEAST_SEASON 1e-20 /* a smaller variance is rounding */
+#define NEAR 10            /* in AICc, plus this much for each observation: */
 #define NEAR_PER_VALUE 0.05
 #define MOST_FORMS (AFC_ETS_ERRORS * AFC_ETS_TRENDS * AFC_ETS_SEASONS)
 
@@ -252,6 +253,20 @@ static bool is_open(const Search *search, AfcEtsForm asked, AfcEtsForm form)
            (search->positive || !needs_positive(form)) && is_long_enough(search, form);
 }
 
+/*
+ * One step ahead, a trend can follow a long, smooth season with far fewer parameters, so AICc would
+ * drop it. It stays if it has twice the variance of what it leaves unexplained.
+ */
+static bool has_plain_long_season(const Search *search)
+{
+    int n = search->series.n, period = search->period;
+    if (period <= AFC_ETS_MAX_FREE_SEASONS || n / 2 < period)
+        return false;
+    double unexplained;
+    const double *pattern = afc_seasonal_pattern(search->whole, n, period, false, &unexplained);
+    return afc_square(afc_root_mean_square(pattern, period)) > 2 * unexplained + LEAST_SEASON;
+}
+
 AfcStatus afc_ets_search(AfcEtsRequest request, const AfcData *data, AfcEtsState *state)
 {
     AfcEtsForm asked = request.form;
@@ -267,8 +282,8 @@ AfcStatus afc_ets_search(AfcEtsRequest request, const AfcData *data, AfcEtsState
     /* Seasonal forms go first: where they win, the others are given up early. */
     AfcEtsForm forms[MOST_FORMS];
     int count = 0;
-    bool seasonal_only =
-        request.keeps_season && asked.season == AFC_UNSET && period > 1 && !too_short;
+    bool seasonal_only = asked.season == AFC_UNSET && period > 1 && !too_short &&
+                         (request.keeps_season || has_plain_long_season(&search));
     for (int turn = 1; turn <= AFC_ETS_SEASONS - seasonal_only; turn++) {
         form.season = turn % AFC_ETS_SEASONS;
         for (form.trend = 0; form.trend < AFC_ETS_TRENDS; form.trend++)
