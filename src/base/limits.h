@@ -9,8 +9,10 @@
 #define AFC_MAX_CELLS 25000000
 #define AFC_MAX_MODEL_DEPTH 8
 #define AFC_MAX_MODEL_NODES 256
-#define AFC_MAX_MODEL_BYTES (64 * 1024 * 1024)
+#define AFC_MAX_MODEL_BYTES (64 << 20)
 #define AFC_MAX_FITS 100000
+#define AFC_MAX_FITTED_STEPS 2000000000 /* fits times the length of the history */
+#define AFC_MAX_WORKING_BYTES ((size_t)2 << 30)
 #define AFC_MAX_RESULT_ROWS 10000000
 
 #endif

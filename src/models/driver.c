@@ -76,6 +76,7 @@ static AfcStatus fit_in_scope(AfcModel *model, const AfcData *data)
         return afc_hint(afc_fail(AFC_ARGUMENT, "%s cannot use regressors", kind->name),
                         "Build the series without x, or use a model that takes regressors, such as "
                         "auto() or sarima().");
+    AFC_TRY(afc_model_check_work(model, 1, data->n));
 
     Prepared prepared;
     AFC_TRY(prepare(kind, data, &prepared));

@@ -129,6 +129,20 @@ AfcStatus afc_model_check_size(const AfcModel *model, int times)
     return AFC_OK;
 }
 
+AfcStatus afc_model_check_work(const AfcModel *model, int times, int length)
+{
+    if (length <= AFC_MAX_FITTED_STEPS / AFC_MAX_FITS)
+        return AFC_OK;
+    Size size = {0};
+    add_size(model, &size);
+    if (size.fits * times * length <= AFC_MAX_FITTED_STEPS)
+        return AFC_OK;
+    return afc_hint(afc_fail(AFC_DATA_LIMIT,
+                             "the call needs %.0f fits of %d values, past the limit of %d in all",
+                             size.fits * times, length, AFC_MAX_FITTED_STEPS),
+                    "Use fewer origins or members, or a shorter history.");
+}
+
 typedef struct FlagSearch {
     AfcKindFlag flag;
     bool found;

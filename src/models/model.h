@@ -101,6 +101,9 @@ AFC_CHECKED AfcStatus afc_check_fit(const AfcModel *model);
 /* The limits on depth and nodes, and on fits when the model is fitted `times` times. */
 AFC_CHECKED AfcStatus afc_model_check_size(const AfcModel *model, int times);
 
+/* The limit on those fits times the steps or rows that each of them reads. */
+AFC_CHECKED AfcStatus afc_model_check_work(const AfcModel *model, int times, int length);
+
 /* Whether the model's kind has the flag, or that of any model nested in its options. */
 bool afc_has_flag(const AfcModel *model, AfcKindFlag flag);
 

@@ -45,6 +45,7 @@ static AfcStatus emit_backtest(AfcVerb *verb, const void *argument)
                                  verb->horizon, series->history - first),
                         "Use a shorter horizon.");
     int origins = afc_min(wanted->count, (latest - first - 1) / wanted->stride + 1);
+    AFC_TRY(afc_model_check_work(verb->model, origins, latest));
     const char *shortfall =
         origins == wanted->count
             ? ""

@@ -7,9 +7,15 @@
 #include "utils/memutils.h"
 
 #include "base/host.h"
+#include "base/limits.h"
+
+#include <sys/mman.h>
 
 /* Zeroing maps pages at about a gigabyte a second, so a large block is done in pieces. */
 #define ZEROED_AT_ONCE ((size_t)4 << 20)
+#define HUGE_PAGE ((size_t)2 << 20)
+#define LARGE_ARRAY ((size_t)1 << 20)
+#define SCOPE_NAME "aviafc"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
@@ -27,14 +33,42 @@ static void *allocate(size_t bytes)
 #define allocate palloc
 #endif
 
+__attribute__((noreturn)) static void refuse(const char *what, size_t limit)
+{
+    ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+            errmsg("the call needs %s of more than %zu MB for this data", what, limit >> 20),
+            errhint("Use a shorter history, fewer regressors or a smaller model."));
+}
+
+static size_t held_by_scopes(void)
+{
+    MemoryContext outermost = NULL;
+    for (MemoryContext at = CurrentMemoryContext; strcmp(at->name, SCOPE_NAME) == 0;
+         at = at->parent)
+        outermost = at;
+    return outermost ? MemoryContextMemAllocated(outermost, true) : 0;
+}
+
+/* Freeing can't be cancelled, and takes 80 ms a gigabyte in small pages. */
+static void prefer_huge_pages(char *memory, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    size_t skipped = -(uintptr_t)memory % HUGE_PAGE;
+    if (bytes >= 2 * HUGE_PAGE)
+        madvise(memory + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#endif
+}
+
 void *afc_alloc(size_t count, size_t size)
 {
     uint64 bytes;
     if (pg_mul_u64_overflow(count, size, &bytes) || !AllocSizeIsValid(bytes))
-        ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-                errmsg("the model needs an array of more than 1 GB for this data"),
-                errhint("Use a shorter history, fewer regressors or a smaller model."));
+        refuse("an array", MaxAllocSize + 1);
+    /* The kernel's answer to a backend that outgrows the machine restarts the whole server. */
+    if (bytes >= LARGE_ARRAY && held_by_scopes() + bytes > AFC_MAX_WORKING_BYTES)
+        refuse("a working memory", AFC_MAX_WORKING_BYTES);
     char *memory = allocate(bytes);
+    prefer_huge_pages(memory, bytes);
     for (size_t done = 0; done < bytes; done += ZEROED_AT_ONCE) {
         memset(memory + done, 0, Min(bytes - done, ZEROED_AT_ONCE));
         CHECK_FOR_INTERRUPTS();
@@ -45,7 +79,7 @@ void *afc_alloc(size_t count, size_t size)
 AfcScope *afc_scope_open(void)
 {
     MemoryContext scope =
-        AllocSetContextCreate(CurrentMemoryContext, "aviafc", ALLOCSET_DEFAULT_SIZES);
+        AllocSetContextCreate(CurrentMemoryContext, SCOPE_NAME, ALLOCSET_DEFAULT_SIZES);
     MemoryContextSwitchTo(scope);
     return (AfcScope *)scope;
 }

@@ -8,6 +8,9 @@
 #include "utils/json.h"
 #include "utils/numeric.h"
 
+/* In jsonb: an entry, a length word and a numeric's header. */
+#define LEAST_NUMBER_BYTES 10
+
 JsonbValue afc_json_text(const char *text)
 {
     return (JsonbValue){.type = jbvString,
@@ -125,16 +128,45 @@ static JsonbValue *write_model(JsonbParseState **json, const AfcModel *model)
     return pushJsonbValue(json, WJB_END_OBJECT, NULL);
 }
 
+static void check_bytes(size_t bytes)
+{
+    if (bytes > AFC_MAX_MODEL_BYTES)
+        afc_raise(
+            afc_hint(afc_fail(AFC_LIMIT, "the model takes at least %zu bytes, past the limit of %d",
+                              bytes, AFC_MAX_MODEL_BYTES),
+                     "Use fewer members, rows or regressors."));
+}
+
 void afc_check_stored_size(const Jsonb *stored)
 {
-    if (VARSIZE(stored) > AFC_MAX_MODEL_BYTES)
-        afc_raise(afc_hint(afc_fail(AFC_LIMIT, "the model takes %u bytes, past the limit of %d",
-                                    (unsigned)VARSIZE(stored), AFC_MAX_MODEL_BYTES),
-                           "Use fewer members, rows or regressors."));
+    check_bytes(VARSIZE(stored));
+}
+
+/* The reals in the lists of a fitted state, which are the bulk of any large model. */
+static size_t count_reals(const AfcRecord *record, const void *owner)
+{
+    size_t count = 0;
+    for (int i = 0; owner && i < record->count; i++) {
+        const AfcField *field = &record->fields[i];
+        AfcList values = afc_field_values(field, owner);
+        if (field->type == AFC_TYPE_REAL && field->is_list && !field->holes)
+            count += (size_t)values.count;
+        for (int k = 0; field->type >= AFC_TYPE_MODEL && k < values.count; k++) {
+            const void *value = afc_field_value(field, values, k);
+            if (field->type == AFC_TYPE_RECORD) {
+                count += count_reals(field->record, value);
+            } else if (!afc_value_is_absent(field, value)) {
+                const AfcModel *part = *(const AfcModel *const *)value;
+                count += count_reals(&part->kind->state, part->state);
+            }
+        }
+    }
+    return count;
 }
 
 Datum afc_model_datum(const AfcModel *model)
 {
+    check_bytes(count_reals(&model->kind->state, model->state) * LEAST_NUMBER_BYTES);
     JsonbParseState *json = NULL;
     Jsonb *stored = JsonbValueToJsonb(write_model(&json, model));
     afc_check_stored_size(stored);

@@ -124,6 +124,7 @@ static AfcStatus extend_regressors(AfcVerb *verb, const void *unused)
     AFC_TRY(afc_check_series_size(length, regressors, AFC_DATA_LIMIT));
     AFC_TRY(afc_check_reach(&series->timeline, length));
     AFC_TRY(afc_model_check_size(verb->model, regressors));
+    AFC_TRY(afc_model_check_work(verb->model, regressors, series->history));
     series->y = lengthen(series->y, 1, series->length, length);
     series->x = lengthen(series->x, regressors, series->length, length);
     series->length = length;
