@@ -147,30 +147,13 @@ AfcSeriesValue afc_read_series(Datum series)
     return value;
 }
 
-/* heap_form_tuple would map all its pages with no way to cancel, and an aggregate would copy it. */
-static Datum form_tuple(TupleDesc type, Datum columns[COLUMNS], bool nulls[COLUMNS])
-{
-    size_t header = MAXALIGN(SizeofHeapTupleHeader + BITMAPLEN(COLUMNS));
-    size_t size = heap_compute_data_size(type, columns, nulls);
-    HeapTupleHeader tuple = afc_alloc(header + size, 1);
-    HeapTupleHeaderSetDatumLength(tuple, header + size);
-    HeapTupleHeaderSetTypeId(tuple, type->tdtypeid);
-    HeapTupleHeaderSetTypMod(tuple, type->tdtypmod);
-    HeapTupleHeaderSetNatts(tuple, COLUMNS);
-    ItemPointerSetInvalid(&tuple->t_ctid);
-    tuple->t_hoff = (uint8)header;
-    heap_fill_tuple(type, columns, nulls, (char *)tuple + header, size, &tuple->t_infomask,
-                    nulls[TS] || nulls[Y] || nulls[X] ? tuple->t_bits : NULL);
-    return PointerGetDatum(tuple);
-}
-
 /* Releases the row type. */
 static Datum put_together(TupleDesc type, Datum columns[COLUMNS], bool nulls[COLUMNS],
                           const AfcMeta *meta)
 {
     columns[META] = afc_record_datum(&afc_meta_record, meta);
     nulls[META] = false;
-    Datum series = form_tuple(type, columns, nulls);
+    Datum series = HeapTupleGetDatum(heap_form_tuple(type, columns, nulls));
     ReleaseTupleDesc(type);
     return series;
 }
