@@ -19,8 +19,8 @@
 #define OVERFITTED 1.02  /* the rise in the error at which a higher cost is not worth trying */
 
 /* Standard errors by which a point must beat the best. A few wild rows would otherwise choose. */
-#define GRID_CERTAINTY 0.5
-#define WALK_CERTAINTY 1.0
+#define GRID_CERTAINTY 1.0
+#define WALK_CERTAINTY 0.5
 
 /* The coarse grid takes every `stride`th value from `first` to `last`. */
 typedef struct Axis {
