@@ -11,7 +11,7 @@ TOP = Path(__file__).parents[2]
 def test_a_new_model_works_with_the_verbs(tmp_path: Path) -> None:
     tree = tmp_path / "tree"
     # The objects come along, with their dates, so only what the steps change is built again.
-    skipped = shutil.ignore_patterns(".git", "fuzz", "*-sanitized", "core*-*")
+    skipped = shutil.ignore_patterns(".git", "fuzz", "mypy", "*-sanitized", "core*-*")
     shutil.copytree(TOP, tree, symlinks=True, ignore=skipped)
     page = (TOP / "CONTRIBUTING.md").read_text()
     steps = re.findall(r"^\d\. [^`]*`([^`]+)`.*?```\w+\n(.*?)```", page, re.S | re.M)
