@@ -147,13 +147,29 @@ AfcSeriesValue afc_read_series(Datum series)
     return value;
 }
 
+/*
+ * At the largest size heap_form_tuple, and an aggregate's copy of its result, can't be cancelled
+ * for 250 ms. So it makes only the header, which differs between releases, around small values.
+ */
+static Datum form_tuple(TupleDesc type, Datum columns[COLUMNS], bool nulls[COLUMNS])
+{
+    Datum small[COLUMNS] = {columns[META], columns[META], columns[META], columns[META]};
+    HeapTupleHeader header = heap_form_tuple(type, small, nulls)->t_data;
+    size_t size = heap_compute_data_size(type, columns, nulls);
+    HeapTupleHeader tuple = memcpy(afc_alloc(header->t_hoff + size, 1), header, header->t_hoff);
+    HeapTupleHeaderSetDatumLength(tuple, header->t_hoff + size);
+    heap_fill_tuple(type, columns, nulls, (char *)tuple + tuple->t_hoff, size, &tuple->t_infomask,
+                    header->t_infomask & HEAP_HASNULL ? tuple->t_bits : NULL);
+    return HeapTupleHeaderGetDatum(tuple);
+}
+
 /* Releases the row type. */
 static Datum put_together(TupleDesc type, Datum columns[COLUMNS], bool nulls[COLUMNS],
                           const AfcMeta *meta)
 {
     columns[META] = afc_record_datum(&afc_meta_record, meta);
     nulls[META] = false;
-    Datum series = HeapTupleGetDatum(heap_form_tuple(type, columns, nulls));
+    Datum series = form_tuple(type, columns, nulls);
     ReleaseTupleDesc(type);
     return series;
 }
