@@ -12,8 +12,8 @@
 static const AfcField holiday_fields[] = {
     AFC_TEXT(AfcHoliday, name),
     AFC_DATE(AfcHoliday, day),
-    AFC_INT(AfcHoliday, before, 0, MAX_REACH, AFC_DEFAULT(0)),
-    AFC_INT(AfcHoliday, after, 0, MAX_REACH, AFC_DEFAULT(0)),
+    AFC_INT(AfcHoliday, before, 0, MAX_REACH, AFC_DEFAULT(0), AFC_IS_LIMIT),
+    AFC_INT(AfcHoliday, after, 0, MAX_REACH, AFC_DEFAULT(0), AFC_IS_LIMIT),
     AFC_TEXT(AfcHoliday, calendar, AFC_OPTIONAL),
 };
 
