@@ -27,6 +27,8 @@ ROWS = {
     "long": f"SELECT {HOURS} AS ts, {VALUE} AS y FROM generate_series(1, 2000000) AS t",
     "gappy": "SELECT * FROM long_rows WHERE random() < 0.8",
     "days": f"SELECT date '1990-01-01' + t AS ts, {VALUE} AS y FROM generate_series(1, 2000000) t",
+    "sparse": "SELECT * FROM long_rows WHERE random() < 0.001",
+    "years": "SELECT * FROM long_rows ORDER BY ts LIMIT 45000",
     "short": f"SELECT {HOURS} AS ts, {VALUE} AS y FROM generate_series(1, 500) AS t",
     "wide": f"SELECT {HOURS} AS ts, CASE WHEN t <= 49000 THEN {VALUE} END AS y, {WIDE_X} AS x "
     "FROM generate_series(1, 49100) AS t",
@@ -44,15 +46,15 @@ VERBS = (
     "components(s, seasonal_naive(100000), 100000)",
     "forecast_total(s, 100000, naive(), 'day')",
     "forecast_quantiles(s, 100000, array_fill(0.3, '{100}'), naive())",
-    "backtest(s, 100, naive(), 100000, 1)",
+    "backtest(s, 100, naive(), 1000, 1)",
     "impact(s, (s).ts[1590000 + cardinality((s).ts) / 2000000 * 310002], naive())",
     "anomalies(s)",
     "chart(s, 100000, naive())",
-    "adf_test(s)",
-    "kpss_test(s)",
-    "ljung_box(s, 100000)",
+    "adf_test(s, 500)",
+    "kpss_test(s, 10000)",
+    "ljung_box(s, 10000)",
     "shapiro_wilk(s)",
-    "acf(s, 100000)",
+    "acf(s, 10000)",
     "level_ratio_test(s)",
 )
 AGGREGATES = (
@@ -75,6 +77,47 @@ LARGE_OPTIONS = (
     "mlp(256)",
     "prophet(holidays => holidays('US'))",
 )
+WINDOWS = (
+    "ARRAY(SELECT holiday((i % 7)::text, date '1800-01-01' + i / 10, 3660, 3660) "
+    "FROM generate_series(1, 20000) AS i)"
+)
+LAGGED = "ARRAY(SELECT generate_series(1, 50))"
+COMBINATIONS = (
+    ("forecast(s, 100, pca(pca(pca(pca(pca(pca(pca(ols()))))))))", "tall"),
+    ("forecast(s, 100, stepwise(stepwise(stepwise(stepwise(ols(), 0), 0), 0), 0))", "tall"),
+    ("forecast(s, 100000, combine(array_fill(naive(), '{11}'), 'median'))", "long"),
+    ("forecast(s, 90000, combine(array_fill(naive(), '{255}'), 'median'))", "short"),
+    ("forecast(s, 1000, combine(array_fill(naive(), '{255}'), 'min_sse'))", "years"),
+    ("forecast(s, 100000, prophet(changepoints => 200, period => 99, period_order => 9))", "long"),
+    ("forecast(s, 100, prophet(cap => 999, changepoints => 200, yearly_order => 100))", "wide"),
+    ("forecast(s, 100000, neural_prophet(1000, '{80,80,80,80}'))", "years"),
+    ("forecast(s, 100000, neural_prophet(300, steps => 300))", "years"),
+    (f"forecast(s, 100, neural_prophet(39, lagged_regressors => {LAGGED}))", "wide"),
+    (f"forecast(s, 1000, prophet(holidays => {WINDOWS}))", "years"),
+    (f"forecast(s, 1000, sarima(holidays => {WINDOWS}))", "years"),
+    (f"forecast(s, 1000, auto({WINDOWS}))", "years"),
+    ("forecast(s, 100000, own_lags(ols(), '{1,50000,100000}'))", "gappy"),
+    ("forecast(s, 100000, own_lags(svr()))", "years"),
+    ("forecast(s, 100000, stack(ols(), naive(), ARRAY(SELECT generate_series(1, 100))))", "years"),
+    ("forecast(s, 100, mlp(256, restarts => 100))", "wide"),
+    ("forecast(s, 100000, sarima('{24,1,24}', '{4,1,4}', 150))", "years"),
+    ("forecast_quantiles(s, 1, array_fill(0.3, '{10000000}'), naive())", "short"),
+    ("backtest(s, 5000, naive(), 2000, 1)", "years"),
+    ("fit(s, combine(array_fill(pca(), '{10}'), 'equal'))", "wide"),
+    ("coefficients(fit(s, pca()))", "wide"),
+    ("predict((SELECT train(y, x, pca()) FROM wide_rows), x)", "wide_rows"),
+    ("predict((SELECT train(y, x, svr(1, 1, 0)) FROM wide_rows WHERE x[1] < 0.1), x)", "wide_rows"),
+    ("combine_weights(y, x[1:255])", "wide_rows"),
+    ("reconcile(y, y - 1, y + 1, keys) OVER ()", "hierarchy"),
+    ("reconcile(y, y - 1, y + 1, keys) OVER ()", "cube"),
+)
+GROUPINGS = {
+    "hierarchy": "ARRAY[a, b, c]::text[] AS keys FROM generate_series(1, 125) AS a, "
+    "generate_series(1, 125) AS b, generate_series(1, 125) AS c GROUP BY ROLLUP (a, b, c)",
+    "cube": "ARRAY[a, b, c, d]::text[] AS keys FROM generate_series(1, 35) AS a, "
+    "generate_series(1, 35) AS b, generate_series(1, 35) AS c, generate_series(1, 35) AS d "
+    "GROUP BY CUBE (a, b, c, d)",
+}
 
 
 def calls() -> Iterator[tuple[str, str]]:
@@ -90,9 +133,10 @@ def calls() -> Iterator[tuple[str, str]]:
     for model in LARGE_OPTIONS:
         yield from ((f"forecast(s, 100000, {model})", shape) for shape in ("long", "gappy"))
     yield from ((verb, shape) for verb in VERBS for shape in ("long", "gappy"))
-    yield from (("extend_regressors(s, 200, naive())", shape) for shape in WITH_X)
+    yield "extend_regressors(s, 200, naive())", "wide"
     yield from ((call, f"{shape}_rows") for call in AGGREGATES for shape in WITH_X)
     yield "series(ts, y)", "gappy_rows"
+    yield from COMBINATIONS
 
 
 def make_tables(bench: Bench) -> None:
@@ -104,6 +148,8 @@ def make_tables(bench: Bench) -> None:
         bench.execute(f"CREATE UNLOGGED TABLE {shape} AS {built} WITH NO DATA")
         bench.execute(f"ALTER TABLE {shape} ALTER s SET STORAGE EXTERNAL")
         bench.execute(f"INSERT INTO {shape} {built}")
+    for name, keyed in GROUPINGS.items():
+        bench.execute(f"CREATE UNLOGGED TABLE {name} AS SELECT count(*) * random() AS y, {keyed}")
 
 
 def outcome_of(backend: Backend, query: str) -> str:
