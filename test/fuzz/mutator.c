@@ -1,4 +1,7 @@
-/* Byte changes mostly break the syntax of JSON and composites, so most of ours change a number. */
+/*
+ * Byte changes mostly break the syntax of JSON and composites, so most of ours change a number, or
+ * take a whole value from another input.
+ */
 #include "base/util.h"
 
 #include <ctype.h>
@@ -7,12 +10,30 @@
 
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed);
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *host, size_t host_size, const uint8_t *donor,
+                                 size_t donor_size, uint8_t *bytes, size_t room, unsigned seed);
 
 static const char *const edges[] = {
     "0",     "1",      "-1",         "2",           "3",          "7",     "12",
     "24",    "365",    "500",        "2000",        "100000",     "0.5",   "2000000",
     "1e308", "-1e308", "1e-308",     "1e154",       "1e18",       "-1e18", "null",
     "NaN",   "[]",     "2147483647", "-2147483647", "1073741824", "1e-9",  "9007199254740992"};
+
+typedef struct Span {
+    size_t begin, end;
+} Span;
+
+/* Returns the new size. Without room, nothing changes. */
+static size_t replace(uint8_t *bytes, size_t size, size_t room, Span old, const void *new,
+                      size_t length)
+{
+    size_t kept = size - (old.end - old.begin);
+    if (kept + length > room)
+        return size;
+    memmove(bytes + old.begin + length, bytes + old.end, size - old.end);
+    memcpy(bytes + old.begin, new, length);
+    return kept + length;
+}
 
 static bool is_numeric(uint8_t byte)
 {
@@ -46,10 +67,47 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigne
         snprintf(new, sizeof new, "%.17g", strtod(old, NULL) + (choice == 2 ? 1 : -1));
     else
         snprintf(new, sizeof new, "%s", edges[rand_r(&seed) % AFC_COUNT(edges)]);
-    size_t length = strlen(new);
-    if (size - (end - begin) + length > room)
-        return size;
-    memmove(bytes + begin + length, bytes + end, size - end);
-    memcpy(bytes + begin, new, length); /* NOLINT(bugprone-not-null-terminated-result) */
-    return size - (end - begin) + length;
+    return replace(bytes, size, room, (Span){begin, end}, new, strlen(new));
+}
+
+/* From a random occurrence of the mark to the end of its JSON value; empty if there is none. */
+static Span find_value(const uint8_t *bytes, size_t size, const void *mark, size_t length,
+                       unsigned *seed)
+{
+    Span span = {size, size};
+    for (size_t at = 0, found = 0; at + length <= size; at++)
+        if (memcmp(bytes + at, mark, length) == 0 && (size_t)rand_r(seed) % ++found == 0)
+            span = (Span){at, at};
+    for (int depth = 0; span.end < size; span.end++) {
+        uint8_t byte = bytes[span.end];
+        depth += (byte == '{' || byte == '[') - (byte == '}' || byte == ']');
+        if (depth < 0 || (depth == 0 && byte == ','))
+            break;
+    }
+    return span;
+}
+
+/* Puts one of the donor's models in place of one of the host's, or its value of the same key. */
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *host, size_t host_size, const uint8_t *donor,
+                                 size_t donor_size, uint8_t *bytes, size_t room, unsigned seed)
+{
+    const void *mark = "{\"kind\"";
+    size_t length = strlen(mark), colon = find_value(host, host_size, "\":", 2, &seed).begin;
+    if (colon == 0 || colon == host_size || host_size > room)
+        return 0;
+    if (rand_r(&seed) % 4 > 0) {
+        size_t quote = colon - 1;
+        while (quote > 0 && host[quote] != '"')
+            quote--;
+        mark = host + quote;
+        length = colon + 2 - quote;
+    }
+    Span old = find_value(host, host_size, mark, length, &seed);
+    Span new = find_value(donor, donor_size, mark, length, &seed);
+    memcpy(bytes, host, host_size);
+    if (new.end > new.begin)
+        return replace(bytes, host_size, room, old, donor + new.begin, new.end - new.begin);
+    /* The donor lacks the key, so it goes, with its comma. */
+    old.end += old.end < host_size && host[old.end] == ',';
+    return replace(bytes, host_size, room, old, "", 0);
 }
