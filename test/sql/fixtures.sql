@@ -1,0 +1,19 @@
+-- What a release stored must open in every later one. The expected forecasts are that release's own.
+\ir support/common.sql
+\ir support/models.sql
+\ir ../fixtures/forecasts.sql
+\ir ../fixtures/format-1.sql
+SELECT no_plan();
+
+SELECT is_empty('SELECT name FROM models EXCEPT SELECT name FROM stored_models', 'every model has a fixture');
+SELECT is(count(DISTINCT type), 4::bigint, 'and so has every series type') FROM stored_series;
+
+SELECT ok(bool_and(now -> 0 = recorded -> 0 AND abs((now -> i)::float8 / (recorded -> i)::float8 - 1) < 1e-9),
+          format('%s on %s forecasts as it did', name, series))
+FROM stored_models,
+     ROWS FROM (jsonb_array_elements(forecasts_of(series, model)), jsonb_array_elements(forecasts)) AS pairs (now, recorded),
+     generate_series(1, 3) AS i
+GROUP BY name, series;
+SELECT is_empty('SELECT name FROM stored_models WHERE NOT EXISTS (SELECT FROM fit_statistics(model))', 'each describes itself');
+
+SELECT * FROM finish();
