@@ -82,7 +82,8 @@ def delay_model(bench: Bench) -> float:
             )
             if (airport, month, live) == ("JFK", "12", "off"):
                 seconds = bench.time_sql(
-                    "SELECT train(y, x, delay_model()) FROM samples WHERE NOT is_test GROUP BY target"
+                    "SELECT train(y, x, delay_model()) FROM samples "
+                    "WHERE NOT is_test GROUP BY target"
                 )
     show(
         bench,
