@@ -28,9 +28,8 @@ typedef struct Search {
 static AfcData without_effects(Search *search, const AfcPath *path)
 {
     AfcData plain = afc_without_regressors(&search->data);
-    double *y = AFC_NEW(double, plain.n), least, greatest;
-    afc_range(plain.y, plain.n, &least, &greatest);
-    search->unit = fmax(fmax(-least, greatest), DBL_MIN);
+    double *y = AFC_NEW(double, plain.n);
+    search->unit = afc_magnitude(plain.y, plain.n);
     search->factor = afc_filled(1, (size_t)plain.n);
     search->added = AFC_NEW(double, plain.n);
     /* About their mean, so that the rest stays at y's level. */

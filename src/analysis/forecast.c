@@ -12,11 +12,8 @@
  */
 static bool mark_unobserved(const AfcData *data, double period, bool *unobserved)
 {
-    int first = 0, end = data->n, places = (int)period;
-    while (isnan(data->y[first]))
-        first++;
-    while (isnan(data->y[end - 1]))
-        end--;
+    int first = afc_first_known(data->y, data->n), end = afc_known_end(data->y, data->n);
+    int places = (int)period;
     int *cycles = AFC_NEW(int, places), *known = AFC_NEW(int, places);
     int *place = AFC_NEW(int, data->n + data->horizon);
     for (int t = first; t < data->n + data->horizon; t++) {

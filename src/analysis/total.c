@@ -5,12 +5,13 @@
  */
 #include "analysis/total.h"
 
+#include "numeric/summary.h"
+
 AfcTotal afc_total_new(const AfcForecast *forecast)
 {
     const AfcPath *path = forecast->path;
-    int origin = forecast->data.n, end = origin + forecast->data.horizon;
-    while (isnan(forecast->data.y[origin - 1]))
-        origin--;
+    const AfcData *data = &forecast->data;
+    int origin = afc_known_end(data->y, data->n), end = data->n + data->horizon;
     AfcTotal total = {.forecast = forecast,
                       .origin = origin,
                       .lags = afc_min(end - origin, AFC_MAX_MEMORY),

@@ -41,11 +41,7 @@ static AfcStatus prepare(const AfcKind *kind, const AfcData *data, Prepared *pre
     if (!afc_is_series(data))
         return AFC_OK;
 
-    int first = 0, end = usable.n;
-    while (isnan(usable.y[first]))
-        first++;
-    while (isnan(usable.y[end - 1]))
-        end--;
+    int first = afc_first_known(usable.y, usable.n), end = afc_known_end(usable.y, usable.n);
     prepared->skipped = first;
     prepared->data = afc_slice(&usable, first, end - first, data->horizon + data->n - end);
     if (!(kind->flags & AFC_TAKES_GAPS) && prepared->observations < end - first) {

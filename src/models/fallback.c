@@ -70,9 +70,7 @@ static void estimate_seasonal(const AfcData *data, AfcPath *path)
         values[t] = path->value[t] - path->holiday[t] - path->regressors[t];
     if (period < 2 || afc_count_known(values, n) < 2 * period)
         return;
-    int first = 0;
-    while (isnan(values[first]))
-        first++;
+    int first = afc_first_known(values, n);
     const double *whole = afc_interpolate(values, n, period);
     const double *pattern = afc_seasonal_pattern(whole + first, n - first, period, false, NULL);
     for (int t = 0; t < n + data->horizon; t++)

@@ -87,11 +87,7 @@ static AfcStatus forecast_blocks(const AfcModel *model, const AfcData *data, int
 static AfcStatus hold_out_series(const AfcModel *model, const AfcData *data, int steps,
                                  AfcHoldout *holdout)
 {
-    int start = 0, end = data->n;
-    while (end > 0 && isnan(data->y[end - 1]))
-        end--;
-    while (start < end && isnan(data->y[start]))
-        start++;
+    int end = afc_known_end(data->y, data->n), start = afc_first_known(data->y, end);
     int half = (end - start) / 2;
     if (steps <= 0)
         steps = afc_max(afc_main_period(data->step, 0), FEWEST_DEFAULT_STEPS);

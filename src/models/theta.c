@@ -236,9 +236,7 @@ static AfcStatus fit(AfcModel *model, const AfcData *data)
     int known = model->training.observations;
     AFC_TRY(afc_require_observations("theta", known, count_parameters(options) + 1));
     double *y = known < n ? afc_interpolate(data->y, n, period) : afc_copy(data->y, (size_t)n);
-    double least, greatest;
-    afc_range(y, n, &least, &greatest);
-    double scale = fmax(fmax(-least, greatest), DBL_MIN);
+    double scale = afc_magnitude(y, n);
     for (int t = 0; t < n; t++)
         y[t] /= scale;
     choose_season(state, y, n, period);

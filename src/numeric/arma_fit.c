@@ -13,6 +13,7 @@
 
 #include "numeric/dense.h"
 #include "numeric/linalg.h"
+#include "numeric/summary.h"
 
 #define JACOBIAN_STEP 0x1p-22
 #define HESSIAN_STEP 0x1p-13

@@ -1,16 +1,16 @@
 #include "numeric/level_ratio.h"
 
 #include "base/util.h"
+#include "numeric/summary.h"
 
 /* The band is open, so the shift goes a little past its edge. */
 #define MARGIN 1e-9
 
 AfcLevelRatio afc_level_ratio_test(const double *y, int n)
 {
-    for (; isnan(y[0]); y++)
-        n--;
-    while (isnan(y[n - 1]))
-        n--;
+    int first = afc_first_known(y, n);
+    n = afc_known_end(y, n) - first;
+    y += first;
     double width = 2.0 / (n + 1), step_room = expm1(width);
     AfcLevelRatio test = {
         .min_ratio = NAN, .max_ratio = NAN, .lower = exp(-width), .upper = exp(width)};

@@ -7,20 +7,13 @@
 #include "base/util.h"
 #include "numeric/dense.h"
 #include "numeric/qr.h"
+#include "numeric/summary.h"
 
 #include <lapacke.h>
 
 /* Eigenvectors are transformed this many at a time, between checks for a cancel. */
 #define VECTORS_AT_ONCE 16
 #define WEIGHTS_AT_ONCE 64
-
-bool afc_all_finite(const double *values, size_t count)
-{
-    bool finite = true;
-    for (size_t i = 0; i < count; i++)
-        finite &= isfinite(values[i]) != 0;
-    return finite;
-}
 
 bool afc_cholesky(double *matrix, int n)
 {

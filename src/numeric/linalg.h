@@ -10,8 +10,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-bool afc_all_finite(const double *values, size_t count);
-
 /*
  * Factors the symmetric n by n matrix, given by its lower triangle, as L L' in place. False when it
  * is not finite or not positive definite, which is routine inside an optimiser.

@@ -3,6 +3,7 @@
 
 #include "base/util.h"
 #include "numeric/dense.h"
+#include "numeric/summary.h"
 
 #include <float.h>
 

@@ -3,12 +3,29 @@
 #include "base/util.h"
 #include "numeric/random.h"
 
+#include <float.h>
+
 int afc_count_known(const double *values, int n)
 {
     int known = 0;
     for (int i = 0; i < n; i++)
         known += !isnan(values[i]);
     return known;
+}
+
+int afc_first_known(const double *values, int n)
+{
+    int first = 0;
+    while (first < n && isnan(values[first]))
+        first++;
+    return first;
+}
+
+int afc_known_end(const double *values, int n)
+{
+    while (n > 0 && isnan(values[n - 1]))
+        n--;
+    return n;
 }
 
 double afc_mean(const double *values, int n)
@@ -49,6 +66,36 @@ void afc_range(const double *values, int n, double *least, double *greatest)
     }
     *least = low <= high ? low : NAN;
     *greatest = low <= high ? high : NAN;
+}
+
+double afc_magnitude(const double *values, int n)
+{
+    double least, greatest;
+    afc_range(values, n, &least, &greatest);
+    return fmax(fmax(-least, greatest), DBL_MIN);
+}
+
+bool afc_all_finite(const double *values, size_t count)
+{
+    bool finite = true;
+    for (size_t i = 0; i < count; i++)
+        finite &= isfinite(values[i]) != 0;
+    return finite;
+}
+
+double afc_slope(const double *values, int n)
+{
+    double mean = afc_mean(values, n), middle = 0, products = 0, squares = 0;
+    for (int t = 0; t < n; t++)
+        middle += isnan(values[t]) ? 0 : t;
+    middle /= afc_count_known(values, n);
+    for (int t = 0; t < n; t++) {
+        if (!isnan(values[t])) {
+            products += (t - middle) * (values[t] - mean);
+            squares += afc_square(t - middle);
+        }
+    }
+    return products / squares;
 }
 
 /*

@@ -2,11 +2,27 @@
 #ifndef AFC_SUMMARY_H
 #define AFC_SUMMARY_H
 
+#include <stdbool.h>
+#include <stddef.h>
+
 int afc_count_known(const double *values, int n);
+
+/* The place of the first known value, n if there is none; and the one after the last, or 0. */
+int afc_first_known(const double *values, int n);
+int afc_known_end(const double *values, int n);
+
 double afc_mean(const double *values, int n);
 double afc_root_mean_square(const double *values, int n);
 double afc_standard_deviation(const double *values, int n); /* divides by count - 1 */
 void afc_range(const double *values, int n, double *least, double *greatest);
+
+/* The largest absolute value, but at least DBL_MIN: a unit that is safe to divide by. */
+double afc_magnitude(const double *values, int n);
+
+bool afc_all_finite(const double *values, size_t count);
+
+/* The least-squares slope of the values against their places. Needs two. */
+double afc_slope(const double *values, int n);
 
 /* R's type 7, in expected linear time. */
 double afc_quantile(const double *values, int n, double probability);

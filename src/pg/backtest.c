@@ -1,4 +1,5 @@
 /* backtest(): forecasts from earlier origins, beside what then happened. */
+#include "numeric/summary.h"
 #include "pg/verb.h"
 
 typedef struct Origins {
@@ -35,9 +36,7 @@ static AfcStatus emit_backtest(AfcVerb *verb, const void *argument)
 {
     const Origins *wanted = argument;
     const AfcSeries *series = &verb->series;
-    int first = 0;
-    while (first < series->history && isnan(series->y[first]))
-        first++;
+    int first = afc_first_known(series->y, series->history);
     int latest = series->history - verb->horizon;
     if (latest <= first)
         return afc_hint(afc_fail(AFC_DATA,

@@ -37,8 +37,9 @@ static AfcStatus take_sample(const AfcVerb *verb, const Request *request, Sample
         return afc_hint(afc_fail(AFC_DATA, "%s with %d lags needs %d observations, but has %d",
                                  function, request->lags, request->lags + 1, known),
                         "Use fewer lags or a longer series.");
-    for (; isnan(y[0]); n--)
-        y++;
+    int first = afc_first_known(y, n);
+    y += first;
+    n -= first;
     double least, greatest;
     afc_range(y, n, &least, &greatest);
     double unit = fmax(-least, greatest);

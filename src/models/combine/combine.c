@@ -129,7 +129,7 @@ static AfcStatus predict_history(const AfcModel *fitted, AfcLearnFrom source, co
 static AfcStatus learn_weights(const AfcCombineOptions *options, const AfcData *data, State *state)
 {
     int count = state->members.count, rows = 0;
-    double *values = AFC_NEW(double, (size_t)count * data->n), least, greatest;
+    double *values = AFC_NEW(double, (size_t)count * data->n);
     for (int i = 0; i < count; i++) {
         AfcScope *scope = afc_scope_open();
         AfcData own = data_for(state->members.at[i], data);
@@ -138,8 +138,7 @@ static AfcStatus learn_weights(const AfcCombineOptions *options, const AfcData *
         afc_scope_close(scope);
         AFC_TRY(in_member(status, i));
     }
-    afc_range(data->y, data->n, &least, &greatest);
-    double scale = fmax(fmax(-least, greatest), DBL_MIN), row[AFC_MAX_MEMBERS];
+    double scale = afc_magnitude(data->y, data->n), row[AFC_MAX_MEMBERS];
     AfcTally *tally = afc_weighting_new(method_of(options), count);
     for (int t = 0; t < data->n; t++) {
         double actual = data->y[t] / scale;

@@ -80,21 +80,6 @@ AfcTrack afc_track(const AfcReference *reference, const AfcData *data, int64_t o
     return track;
 }
 
-static double slope_of(const double *values, int n, double mean)
-{
-    double middle = 0, products = 0, squares = 0;
-    for (int t = 0; t < n; t++)
-        middle += isnan(values[t]) ? 0 : t;
-    middle /= afc_count_known(values, n);
-    for (int t = 0; t < n; t++) {
-        if (!isnan(values[t])) {
-            products += (t - middle) * (values[t] - mean);
-            squares += afc_square(t - middle);
-        }
-    }
-    return products / squares;
-}
-
 /* The root mean square error of the level's forecasts `ahead` steps on, in y's units. */
 static double level_error(const AfcReference *reference, const AfcTrack *track, int n, int ahead,
                           double *errors)
@@ -118,7 +103,7 @@ static double learn_level(const AfcData *data, AfcReference *reference)
     reference->mean = afc_mean(track.adjusted, n);
     reference->deviation = afc_standard_deviation(track.adjusted, n);
     AfcReference trial = *reference, fixed = *reference;
-    trial.drift = slope_of(track.adjusted, n, reference->mean);
+    trial.drift = afc_slope(track.adjusted, n);
     for (int k = 0; k < AFC_COUNT(smoothings); k++) {
         trial.smoothing = smoothings[k];
         double error = level_error(&trial, &track, n, 1, errors);

@@ -223,9 +223,8 @@ AfcStatus afc_neural_run(const AfcModel *model, const AfcData *data, AfcPath *pa
         standardise(&state->inputs.at[i], series[i], count);
         fill_gaps(&state->inputs.at[i], series[i], count);
     }
-    double low, high, unit = afc_neural_unit(model, 0);
-    afc_range(series[0], data->n, &low, &high);
-    double bound = fmax(2 * fmax(-low, high), LEAST_BOUND);
+    double unit = afc_neural_unit(model, 0);
+    double bound = fmax(2 * afc_magnitude(series[0], data->n), LEAST_BOUND);
     afc_ar_net_extend(&net, series, data->n, end, bound);
     for (int t = 0; t < data->n; t++)
         path->value[t] = path->want == AFC_WANT_FORECASTS

@@ -6,6 +6,7 @@
 
 #include "numeric/dense.h"
 #include "numeric/lasso.h"
+#include "numeric/summary.h"
 
 #include <float.h>
 
@@ -177,25 +178,20 @@ double afc_posterior_climb(const AfcPosterior *posterior, double *parameters)
 double *afc_posterior_start(const AfcPosterior *posterior)
 {
     const AfcCurve *curve = posterior->curve;
-    double sum_t = 0, sum_z = 0, sum_tt = 0, sum_tz = 0;
-    for (int i = 0; i < curve->slots; i++) {
-        double t = afc_curve_time(curve, i), z = posterior->y[i];
-        if (isnan(z))
-            continue;
-        if (curve->growth == AFC_LOGISTIC_GROWTH) {
-            afc_check_interrupts();
-            double share = fmin(fmax(z, 1e-3) / curve->capacity, 0.99);
-            z = log(share / (1 - share));
-        }
-        sum_t += t;
-        sum_z += z;
-        sum_tt += t * t;
-        sum_tz += t * z;
-    }
-    int n = posterior->known;
     double *parameters = AFC_NEW(double, afc_curve_size(curve));
-    if (curve->growth != AFC_FLAT_GROWTH)
-        parameters[AFC_CURVE_RATE] = (sum_tz - sum_t * sum_z / n) / (sum_tt - sum_t * sum_t / n);
-    parameters[AFC_CURVE_OFFSET] = (sum_z - parameters[AFC_CURVE_RATE] * sum_t) / n;
+    AfcScope *scope = afc_scope_open();
+    double *line = afc_copy(posterior->y, (size_t)curve->slots);
+    for (int i = 0; curve->growth == AFC_LOGISTIC_GROWTH && i < curve->slots; i++) {
+        afc_check_interrupts();
+        double share = fmin(fmax(line[i], 1e-3) / curve->capacity, 0.99);
+        line[i] = isnan(line[i]) ? NAN : log(share / (1 - share));
+    }
+    double rate =
+        curve->growth == AFC_FLAT_GROWTH ? 0 : afc_slope(line, curve->slots) * curve->span;
+    for (int i = 0; i < curve->slots; i++)
+        line[i] -= rate * afc_curve_time(curve, i);
+    parameters[AFC_CURVE_RATE] = rate;
+    parameters[AFC_CURVE_OFFSET] = afc_mean(line, curve->slots);
+    afc_scope_close(scope);
     return parameters;
 }

@@ -2,7 +2,6 @@
 #include "models/sarima/state.h"
 #include "numeric/arma_predict.h"
 #include "numeric/dense.h"
-#include "numeric/linalg.h"
 #include "numeric/summary.h"
 
 #include <stdio.h>

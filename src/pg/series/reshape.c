@@ -1,6 +1,7 @@
 /* Series from series: align(), difference() and extend_regressors(); and points(). */
 #include "pg/verb.h"
 
+#include "numeric/summary.h"
 #include "utils/timestamp.h"
 
 static void state_step(AfcMeta *meta, Oid type, Datum step)
@@ -87,9 +88,7 @@ Datum afc_difference(PG_FUNCTION_ARGS)
  */
 static AfcStatus extend_column(const AfcVerb *verb, double *column, int end, bool *extended)
 {
-    int known = verb->series.length;
-    while (known > 0 && isnan(column[known - 1]))
-        known--;
+    int known = afc_known_end(column, verb->series.length);
     if (known >= end)
         return AFC_OK;
     if (end - known > AFC_MAX_HORIZON)
