@@ -2,6 +2,8 @@
 #ifndef AFC_ERROR_H
 #define AFC_ERROR_H
 
+#include <stdbool.h>
+
 typedef enum AfcErrorClass {
     AFC_ARGUMENT,   /* the call or the model is wrong whatever the data: always raised */
     AFC_LIMIT,      /* the call is past a stated limit whatever the data: always raised */
@@ -33,6 +35,12 @@ AFC_CHECKED AFC_PRINTF(2) __attribute__((returns_nonnull)) AfcStatus
 /* Says where it happened: the message becomes "<place>: <message>". */
 AFC_CHECKED AFC_PRINTF(2) __attribute__((returns_nonnull)) AfcStatus
     afc_within(AfcStatus failure, const char *format, ...);
+
+/* Whether other data might succeed, so that on_error => 'note' may catch it. */
+static inline bool afc_is_data_failure(AfcStatus failure)
+{
+    return failure->class != AFC_ARGUMENT && failure->class != AFC_LIMIT;
+}
 
 #define AFC_TRY(call)                                                                              \
     do {                                                                                           \

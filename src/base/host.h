@@ -31,4 +31,15 @@ void afc_check_interrupts(void);
 int afc_day_of_date(int year, int month, int day);
 void afc_date_of_day(int days, int *year, int *month, int *day);
 
+/* The first day of year 1, and the last of 9999. */
+#define AFC_FIRST_DAY (-730119)
+#define AFC_LAST_DAY 2921939
+
+static inline int afc_year_of_day(int days)
+{
+    int year, month, day;
+    afc_date_of_day(days, &year, &month, &day);
+    return year;
+}
+
 #endif

@@ -15,4 +15,7 @@
 #define AFC_MAX_WORKING_BYTES ((size_t)2 << 30)
 #define AFC_MAX_RESULT_ROWS 10000000
 
+/* The longest x of a nested model, which wrappers may widen. A row of it fits on the stack. */
+#define AFC_MAX_INPUTS (4 * AFC_MAX_REGRESSORS)
+
 #endif

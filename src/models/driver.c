@@ -120,7 +120,7 @@ static AfcStatus check_same_shape(const AfcModel *fitted, const AfcData *data)
         training->unit == (int)data->step.unit && training->step == (double)data->step.size;
     if (same_step || (training->unit == AFC_NO_TIME && afc_takes_rows(fitted)))
         return AFC_OK;
-    AfcStep step = {.unit = training->unit, .size = (int64_t)fmin(training->step, 0x1p62)};
+    AfcStep step = afc_training_step(training);
     return afc_hint(afc_fail(AFC_DATA,
                              "the model was fitted at a step of %s, but the series has %s",
                              afc_step_name(step), afc_step_name(data->step)),

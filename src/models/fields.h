@@ -88,9 +88,8 @@ struct AfcRecord {
 #define AFC_ANY_REAL(owner, member, ...) AFC_REAL(owner, member, -DBL_MAX, DBL_MAX, __VA_ARGS__)
 #define AFC_CHOICE(owner, member, names, ...)                                                      \
     AFC_FIELD(owner, member, AFC_TYPE_CHOICE, .choices = (names), __VA_ARGS__)
-/* Years 1 to 9999. */
 #define AFC_DATE(owner, member, ...)                                                               \
-    AFC_FIELD(owner, member, AFC_TYPE_DATE, .min = -730119, .max = 2921939, __VA_ARGS__)
+    AFC_FIELD(owner, member, AFC_TYPE_DATE, .min = AFC_FIRST_DAY, .max = AFC_LAST_DAY, __VA_ARGS__)
 #define AFC_TEXT(owner, member, ...) AFC_FIELD(owner, member, AFC_TYPE_TEXT, __VA_ARGS__)
 #define AFC_MODEL(owner, member, ...) AFC_FIELD(owner, member, AFC_TYPE_MODEL, __VA_ARGS__)
 #define AFC_RECORD(owner, member, table, ...)                                                      \

@@ -22,8 +22,7 @@ int *afc_assign_folds(int n, int folds, bool in_time)
 /* Part of the data may be too little for a model that all of it can serve. */
 static AfcStatus unless_data_is_at_fault(AfcStatus status)
 {
-    return status && (status->class == AFC_ARGUMENT || status->class == AFC_LIMIT) ? status
-                                                                                   : AFC_OK;
+    return status && !afc_is_data_failure(status) ? status : AFC_OK;
 }
 
 static AfcStatus predict_fold(const AfcModel *model, const AfcData *data, const int *fold, int held,

@@ -135,13 +135,6 @@ AfcHolidayColumns afc_holiday_names(AfcHolidays holidays, AfcStep step)
     return name_columns(&layout);
 }
 
-static int year_of_day(int day)
-{
-    int year, month, day_of_month;
-    afc_date_of_day(day, &year, &month, &day_of_month);
-    return year;
-}
-
 /* Outside a calendar's years its holidays would be missed in silence. */
 static AfcStatus check_calendar_span(AfcHolidays holidays, const char *calendar,
                                      const AfcData *data)
@@ -156,8 +149,8 @@ static AfcStatus check_calendar_span(AfcHolidays holidays, const char *calendar,
     }
     if (first > last)
         return AFC_OK;
-    int end = data->n + data->horizon, first_year = year_of_day(first),
-        last_year = year_of_day(last);
+    int end = data->n + data->horizon, first_year = afc_year_of_day(first),
+        last_year = afc_year_of_day(last);
     if (afc_slot_day(data, end - 1) < afc_day_of_date(last_year + 1, 1, 1) &&
         afc_slot_day(data, end) > afc_day_of_date(first_year, 1, 1))
         return AFC_OK;

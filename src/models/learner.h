@@ -4,9 +4,6 @@
 
 #include "models/model.h"
 
-/* The longest x of any fitted model, so that `predict` can keep a row on the stack. */
-#define AFC_MAX_INPUTS (4 * AFC_MAX_REGRESSORS)
-
 /* Copies of the given slots as plain rows, whose x_stride is their count. */
 AfcData afc_take_rows(const AfcData *data, const int *slots, int count);
 

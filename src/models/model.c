@@ -9,7 +9,7 @@ static const AfcField training_fields[] = {
     AFC_REAL(AfcTraining, start, -0x1p61, 0x1p61),
     AFC_INT(AfcTraining, length, 1, INT_MAX),
     AFC_INT(AfcTraining, observations, 1, INT_MAX),
-    AFC_INT(AfcTraining, regressors, 0, 4 * AFC_MAX_REGRESSORS),
+    AFC_INT(AfcTraining, regressors, 0, AFC_MAX_INPUTS),
 };
 
 const AfcRecord afc_training_record = AFC_RECORD_OF(AfcTraining, training_fields);

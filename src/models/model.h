@@ -126,6 +126,18 @@ static inline int64_t afc_training_offset(const AfcModel *fitted, const AfcData 
     return data->start - (int64_t)fitted->training.start;
 }
 
+/* The step that a model was fitted at, without its phase. */
+static inline AfcStep afc_training_step(const AfcTraining *training)
+{
+    return (AfcStep){.unit = training->unit, .size = (int64_t)fmin(training->step, 0x1p62)};
+}
+
+/* The data for a nested model: without the regressors, unless that model can use them. */
+static inline AfcData afc_data_for(const AfcModel *nested, const AfcData *data)
+{
+    return afc_uses_regressors(nested) ? *data : afc_without_regressors(data);
+}
+
 /* The usual refusal of a fit: "sarima needs at least 14 observations, but has 5". */
 AFC_CHECKED AfcStatus afc_require_observations(const char *what, int known, int needed);
 

@@ -131,7 +131,7 @@ static AfcStatus fit(AfcModel *model, const AfcData *data)
     const Options *options = model->options;
     State *state = model->state;
     AFC_TRY(check_cells(model, data));
-    AfcData given = afc_uses_regressors(options->base) ? *data : afc_without_regressors(data);
+    AfcData given = afc_data_for(options->base, data);
     AfcPath *base = afc_path_new(data, AFC_WANT_FITS);
     AFC_TRY(afc_fit(options->base, &given, &state->base));
     AFC_TRY(run_base(state->base, data, base));

@@ -58,7 +58,7 @@ AfcRbf *afc_rbf_new(AfcPoints points, double gamma)
 
 static void measure_row(AfcPoints points, int i, double *distances)
 {
-    double point[AFC_MAX_RBF_COLUMNS];
+    double point[AFC_MAX_INPUTS];
     for (ptrdiff_t j = 0; j < points.columns; j++)
         point[j] = points.x[j * points.n + i];
     afc_check_interrupts();

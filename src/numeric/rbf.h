@@ -4,8 +4,6 @@
 
 #include "base/util.h"
 
-#define AFC_MAX_RBF_COLUMNS (4 * AFC_MAX_REGRESSORS)
-
 /* Column j starts at x + j * n. */
 typedef struct AfcPoints {
     int n, columns;

@@ -23,11 +23,6 @@ void afc_raise(AfcStatus failure)
             failure->hint[0] ? errhint("%s", afc_whole_characters(failure->hint)) : 0);
 }
 
-bool afc_is_data_failure(AfcStatus failure)
-{
-    return failure->class != AFC_ARGUMENT && failure->class != AFC_LIMIT;
-}
-
 const char *afc_whole_characters(const char *text)
 {
     int length = (int)strlen(text);

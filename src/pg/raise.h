@@ -14,9 +14,6 @@ static inline void afc_raise_if(AfcStatus status)
         afc_raise(status);
 }
 
-/* Whether on_error => 'note' may catch it. */
-bool afc_is_data_failure(AfcStatus failure);
-
 /* The core cuts long messages by bytes; this drops a character that was cut in half. */
 const char *afc_whole_characters(const char *text);
 

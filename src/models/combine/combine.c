@@ -87,11 +87,6 @@ static int refits(const AfcModel *model)
                                                                               : 1;
 }
 
-static AfcData data_for(const AfcModel *member, const AfcData *data)
-{
-    return afc_uses_regressors(member) ? *data : afc_without_regressors(data);
-}
-
 static AfcStatus in_member(AfcStatus status, int index)
 {
     return status ? afc_within(status, "member %d", index + 1) : AFC_OK;
@@ -132,7 +127,7 @@ static AfcStatus learn_weights(const AfcCombineOptions *options, const AfcData *
     double *values = AFC_NEW(double, (size_t)count * data->n);
     for (int i = 0; i < count; i++) {
         AfcScope *scope = afc_scope_open();
-        AfcData own = data_for(state->members.at[i], data);
+        AfcData own = afc_data_for(state->members.at[i], data);
         AfcStatus status = predict_history(state->members.at[i], options->learn_from, &own,
                                            values + (size_t)i * data->n);
         afc_scope_close(scope);
@@ -165,7 +160,7 @@ static AfcStatus fit(AfcModel *model, const AfcData *data)
     AFC_TRY(check_cells(count, data));
     state->members = (AfcModels){count, AFC_NEW(const AfcModel *, count)};
     for (int i = 0; i < count; i++) {
-        AfcData own = data_for(options->members.at[i], data);
+        AfcData own = afc_data_for(options->members.at[i], data);
         AFC_TRY(in_member(afc_fit(options->members.at[i], &own, &state->members.at[i]), i));
     }
     if (options->method == AFC_COMBINE_MEDIAN)
@@ -188,7 +183,7 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
     for (int i = 0; i < state->members.count; i++) {
         if (weights && state->weights.at[i] == 0)
             continue;
-        AfcData own = data_for(state->members.at[i], data);
+        AfcData own = afc_data_for(state->members.at[i], data);
         AfcPath *member = afc_path_new(&own, path->want);
         AFC_TRY(in_member(afc_run(state->members.at[i], &own, member), i));
         uses_regressors |= own.regressors > 0;

@@ -301,8 +301,7 @@ void afc_prophet_describe(const AfcProphet *prophet, const char *const *regresso
                      afc_format("%s%d[%.5g]", j % 2 ? "sin" : "cos", j / 2 + 1, season.period),
                      unit * *beta++);
     }
-    AfcStep step = {.unit = prophet->training->unit,
-                    .size = (int64_t)fmin(prophet->training->step, 0x1p62)};
+    AfcStep step = afc_training_step(prophet->training);
     AfcHolidayColumns holidays = afc_holiday_names(prophet->options->holidays, step);
     for (int j = 0; j < afc_min(holidays.count, parts->holiday_columns); j++)
         add_term(report, holidays.names[j], beta[j] == 0 ? NAN : unit * beta[j]);

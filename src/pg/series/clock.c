@@ -37,7 +37,7 @@ bool afc_time_is_plausible(Oid type, int64 time)
 {
     if (type == INT8OID)
         return time >= -(INT64CONST(1) << 53) && time <= INT64CONST(1) << 53;
-    return time >= -730119 * USECS_PER_DAY && time < 2921940 * USECS_PER_DAY;
+    return time >= AFC_FIRST_DAY * USECS_PER_DAY && time < (AFC_LAST_DAY + 1) * USECS_PER_DAY;
 }
 
 int64 afc_wall_time(AfcClock *clock, int64 instant)
