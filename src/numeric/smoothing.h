@@ -93,7 +93,7 @@ typedef struct AfcGainTangents {
 typedef struct AfcSmoothingPass {
     AfcGainTangents gains;
     AfcTangent phi, level, slope;
-    double *season; /* a row of afc_smoothing_stride(parameters) for each season */
+    double *season; /* a row of afc_padded(parameters) for each season */
     AfcSmoother smoother;
     int parameters;
 } AfcSmoothingPass;
@@ -106,11 +106,6 @@ typedef struct AfcSmoothingSums {
     double squares;   /* r'r; infinite if something that must be positive was not */
     double log_scale; /* the sum of the logarithms of what the errors were divided by */
 } AfcSmoothingSums;
-
-static inline int afc_smoothing_stride(int parameters)
-{
-    return (parameters + AFC_MAX_LANES - 1) / AFC_MAX_LANES * AFC_MAX_LANES;
-}
 
 /* The parameters lie in the lanes. NaN in y is a gap. */
 AFC_DECLARE_KERNEL(void, afc_smoothing_pass,

@@ -41,6 +41,7 @@ int afc_choose_lanes(int most);
 #define AFC_PASTE_(name, lanes) name##_##lanes
 #define AFC_PASTE(name, lanes) AFC_PASTE_(name, lanes)
 #define AFC_KERNEL(name) AFC_PASTE(name, AFC_LANES)
+#define AFC_INLINE static inline __attribute__((always_inline))
 
 #ifdef __x86_64__
 #include <immintrin.h>

@@ -11,7 +11,7 @@ enum { ALPHA, BETA, GAMMA, PHI, LEVEL, SLOPE, SEASON, PARAMETERS = SEASON + PERI
 static AfcSmoothingSums sums_at(int form, const double *at, const double *y)
 {
     AfcSmoothingPass pass = {.parameters = PARAMETERS};
-    size_t stride = afc_smoothing_stride(PARAMETERS);
+    size_t stride = afc_padded(PARAMETERS);
     pass.smoother =
         (AfcSmoother){form & 1,  form & 2,  form & 4, {at[ALPHA], at[BETA], at[GAMMA]}, at[PHI],
                       at[LEVEL], at[SLOPE], PERIOD,   afc_copy(at + SEASON, PERIOD)};

@@ -35,17 +35,11 @@ typedef struct Move {
     double slope, gain; /* the fall in deviance: to first order, and as the model predicts it */
 } Move;
 
-static void *aligned(size_t size)
-{
-    char *memory = afc_alloc(size + 64, 1);
-    return memory + (64 - (uintptr_t)memory % 64);
-}
-
 AfcEtsWorkspace *afc_ets_workspace(int period)
 {
     size_t stride = period > AFC_ETS_MAX_FREE_SEASONS ? AFC_MAX_LANES : AFC_SMOOTHING_WIDTH;
-    AfcEtsWorkspace *workspace = aligned(sizeof *workspace);
-    workspace->pass.season = aligned(period * stride * sizeof(double));
+    AfcEtsWorkspace *workspace = (void *)afc_aligned(sizeof *workspace / sizeof(double) + 1);
+    workspace->pass.season = afc_aligned(period * stride);
     workspace->season = AFC_NEW(double, period);
     return workspace;
 }
@@ -121,7 +115,7 @@ static Layout lay_out(const AfcEtsProblem *problem)
 static void seed_tangents(const Layout *layout, const double *rate, AfcSmoothingPass *pass)
 {
     pass->parameters = layout->states + layout->rates;
-    size_t stride = afc_smoothing_stride(pass->parameters);
+    size_t stride = afc_padded(pass->parameters);
     memset(pass, 0, offsetof(AfcSmoothingPass, season));
     memset(pass->season, 0, pass->smoother.period * stride * sizeof(double));
     for (int i = 0; i < layout->seasons; i++)

@@ -6,18 +6,16 @@
 #define GROUP 4 /* columns that share one pass over y */
 #define CELLS_BETWEEN_CHECKS 100000
 
-#define INLINE static inline __attribute__((always_inline))
-
 /* Adds the upper half of the eight partial sums to the lower until one is left. */
-INLINE double total(const AfcVector *parts)
+AFC_INLINE double total(const AfcVector *parts)
 {
 #define SUM(i) parts[(i) / AFC_LANES][(i) % AFC_LANES]
     return ((SUM(0) + SUM(4)) + (SUM(2) + SUM(6))) + ((SUM(1) + SUM(5)) + (SUM(3) + SUM(7)));
 #undef SUM
 }
 
-INLINE void dot_group(const double *x, size_t stride, int rows, int columns, const double *y,
-                      double *dots)
+AFC_INLINE void dot_group(const double *x, size_t stride, int rows, int columns, const double *y,
+                          double *dots)
 {
     AfcVector sums[GROUP][PARTS] = {0};
     int whole = rows - rows % AFC_MAX_LANES;
@@ -33,8 +31,8 @@ INLINE void dot_group(const double *x, size_t stride, int rows, int columns, con
     }
 }
 
-INLINE void add_group(const double *x, size_t stride, int rows, int columns, const double *weights,
-                      double *y)
+AFC_INLINE void add_group(const double *x, size_t stride, int rows, int columns,
+                          const double *weights, double *y)
 {
     double held[GROUP]; /* a store to y could otherwise change the weights */
     memcpy(held, weights, columns * sizeof *held);
@@ -53,7 +51,7 @@ INLINE void add_group(const double *x, size_t stride, int rows, int columns, con
     }
 }
 
-INLINE void check_if_large(int rows, int columns)
+AFC_INLINE void check_if_large(int rows, int columns)
 {
     if ((int64_t)rows * columns > CELLS_BETWEEN_CHECKS)
         afc_check_interrupts();

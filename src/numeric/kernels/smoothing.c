@@ -1,6 +1,5 @@
 #include "numeric/smoothing.h"
 
-#define INLINE static inline __attribute__((always_inline))
 #define CHUNK 64 /* rows of the Jacobian held at once */
 #define RIDGE 1e-10
 #define FADED 1e-60
@@ -17,17 +16,17 @@ typedef struct Running {
     double squares, scale, least;
 } Running;
 
-INLINE void add_to(double *sum, AfcVector term)
+AFC_INLINE void add_to(double *sum, AfcVector term)
 {
     afc_store(sum, afc_load(sum) + term);
 }
 
 /* Advances the states and, by the chain rule, their tangents. Returns the weighted error. */
-INLINE double advance(Running *run, AfcSmoothingPass *pass, AfcSmoothingSums *sums, Step step,
-                      int phase, int width, double *row)
+AFC_INLINE double advance(Running *run, AfcSmoothingPass *pass, AfcSmoothingSums *sums, Step step,
+                          int phase, int width, double *row)
 {
     AfcSmoother *smoother = &run->smoother;
-    double *season_tangent = pass->season + (size_t)phase * afc_smoothing_stride(width);
+    double *season_tangent = pass->season + (size_t)phase * afc_padded(width);
     double season = smoother->season[phase], level = smoother->level, slope = smoother->slope;
     AfcPrediction next = afc_smoother_predict(smoother, season);
     bool known = step.weight > 0;
@@ -81,8 +80,8 @@ INLINE double advance(Running *run, AfcSmoothingPass *pass, AfcSmoothingSums *su
 }
 
 /* The share of the error that counts depends on alpha, and so then do the gains and the weight. */
-INLINE void advance_after_gap(Running *run, AfcSmoothingPass *pass, AfcSmoothingSums *sums,
-                              double y, int gap, int phase, int width, double *row)
+AFC_INLINE void advance_after_gap(Running *run, AfcSmoothingPass *pass, AfcSmoothingSums *sums,
+                                  double y, int gap, int phase, int width, double *row)
 {
     AfcGains gains = run->smoother.gains;
     double share = afc_share_after_gap(gains.alpha, gap), weight = sqrt(share);
@@ -108,8 +107,8 @@ INLINE void advance_after_gap(Running *run, AfcSmoothingPass *pass, AfcSmoothing
 }
 
 /* Adds the products of `count` columns from `first` with the vector of columns at `left`. */
-INLINE void add_block(const AfcTangent *rows, int n, int first, int count, int left,
-                      AfcTangent *gram)
+AFC_INLINE void add_block(const AfcTangent *rows, int n, int first, int count, int left,
+                          AfcTangent *gram)
 {
     AfcVector total[AFC_MAX_LANES];
     for (int i = 0; i < count; i++)
@@ -148,13 +147,13 @@ static void flush_faded(AfcSmoothingPass *pass, int next_phase)
     flush_tangent(pass->slope, width);
     for (int i = 0, phase = next_phase; i < afc_min(period, CHUNK); i++) {
         phase = (phase > 0 ? phase : period) - 1;
-        flush_tangent(pass->season + (size_t)phase * afc_smoothing_stride(width), width);
+        flush_tangent(pass->season + (size_t)phase * afc_padded(width), width);
     }
 }
 
 /* Inlined with constant flags, so that each form gets a loop of its own. */
-INLINE void run_pass(AfcSmoothingPass *pass, const double *y, int n, AfcSmoothingSums *sums,
-                     bool relative_error, bool ratio_trend, bool ratio_season)
+AFC_INLINE void run_pass(AfcSmoothingPass *pass, const double *y, int n, AfcSmoothingSums *sums,
+                         bool relative_error, bool ratio_trend, bool ratio_season)
 {
     static const AfcGainTangents still;
     Running run = {.smoother = pass->smoother, .scale = 1, .least = 1};
@@ -198,7 +197,7 @@ INLINE void run_pass(AfcSmoothingPass *pass, const double *y, int n, AfcSmoothin
 void AFC_KERNEL(afc_smoothing_pass)(AfcSmoothingPass *pass, const double *y, int n,
                                     AfcSmoothingSums *sums)
 {
-    memset(sums->gram, 0, afc_smoothing_stride(pass->parameters) * sizeof(AfcTangent));
+    memset(sums->gram, 0, afc_padded(pass->parameters) * sizeof(AfcTangent));
     memset(sums->descent, 0, sizeof sums->descent);
     memset(sums->log_scale_tangent, 0, sizeof sums->log_scale_tangent);
     sums->log_scale = 0;
