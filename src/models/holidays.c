@@ -31,7 +31,8 @@ int afc_slot_of_day(const AfcData *data, int day)
     return (int)afc_clamp(position - (double)data->start, -1, data->n + data->horizon);
 }
 
-void afc_add_window_share(const AfcData *data, int first_day, int last_day, double *column)
+/* Adds the share of each slot that lies in the days [first, last]. */
+static void add_window_share(const AfcData *data, int first_day, int last_day, double *column)
 {
     int t = afc_max(afc_slot_of_day(data, first_day), 0);
     double begins = afc_slot_day(data, t);
@@ -224,7 +225,7 @@ static double *fill_columns(AfcHolidays holidays, const Layout *layout, const Af
         if (first > piece->last)
             continue;
         afc_check_interrupts();
-        afc_add_window_share(data, first, piece->last, x + length * (size_t)piece->column);
+        add_window_share(data, first, piece->last, x + length * (size_t)piece->column);
         next_day[piece->column] = piece->last + 1;
     }
     afc_scope_close(scope);

@@ -35,9 +35,6 @@ int afc_spring_festival(int year);
 /* The slot that holds the start of the day, kept within one slot of the data's. */
 int afc_slot_of_day(const AfcData *data, int day);
 
-/* The share of each of the data's n + horizon slots that lies in the days [first, last], added. */
-void afc_add_window_share(const AfcData *data, int first_day, int last_day, double *column);
-
 typedef struct AfcHolidayColumns {
     int count;
     const char **names;

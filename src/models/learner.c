@@ -87,7 +87,7 @@ static void scale_column(const double *values, int n, double centre, double unit
 {
     afc_check_interrupts();
     for (int i = 0; i < n; i++)
-        scaled[i] = afc_scaled(values[i], centre, unit);
+        scaled[i] = afc_in_unit(values[i], centre, unit);
     afc_round_for_training(scaled, (size_t)n);
 }
 
@@ -105,7 +105,7 @@ AfcData afc_scale_rows(const AfcScaling *scaling, const AfcData *rows)
 void afc_scale_x(const AfcScaling *scaling, const double *x, double *scaled)
 {
     for (int j = 0; j < scaling->x_centre.count; j++)
-        scaled[j] = afc_scaled(x[j], scaling->x_centre.at[j], scaling->x_unit.at[j]);
+        scaled[j] = afc_in_unit(x[j], scaling->x_centre.at[j], scaling->x_unit.at[j]);
 }
 
 void afc_predict_slots(const AfcModel *fitted, const AfcData *data, int from, int to, double *value)

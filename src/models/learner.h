@@ -34,7 +34,7 @@ AFC_CHECKED AfcStatus afc_scaling_check(const AfcScaling *scaling, int regressor
 AfcScaling afc_learn_scaling(const AfcData *rows, AfcScalingMethod method);
 AfcData afc_scale_rows(const AfcScaling *scaling, const AfcData *rows);
 
-static inline double afc_scaled(double value, double centre, double unit)
+static inline double afc_in_unit(double value, double centre, double unit)
 {
     return unit > 0 ? (value - centre) / unit : 0;
 }

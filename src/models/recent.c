@@ -1,15 +1,18 @@
 /* Any model, fitted on the last n steps only. */
-#include "models/recent.h"
-
 #include "models/registry.h"
+
+typedef struct Options {
+    const AfcModel *model;
+    int n; /* steps, up to the last known y */
+} Options;
 
 typedef struct State {
     const AfcModel *fitted;
 } State;
 
 static const AfcField option_fields[] = {
-    AFC_MODEL(AfcRecentOptions, model),
-    AFC_INT(AfcRecentOptions, n, 1, INT_MAX),
+    AFC_MODEL(Options, model),
+    AFC_INT(Options, n, 1, INT_MAX),
 };
 
 static const AfcField state_fields[] = {
@@ -18,13 +21,13 @@ static const AfcField state_fields[] = {
 
 static int window_start(const AfcModel *model, const AfcData *data)
 {
-    const AfcRecentOptions *options = model->options;
+    const Options *options = model->options;
     return afc_max(0, data->n - options->n);
 }
 
 static AfcStatus fit(AfcModel *model, const AfcData *data)
 {
-    const AfcRecentOptions *options = model->options;
+    const Options *options = model->options;
     State *state = model->state;
     int from = window_start(model, data);
     AfcData window = afc_slice(data, from, data->n - from, 0);
@@ -57,7 +60,7 @@ static void describe(const AfcModel *model, AfcReport *report)
 const AfcKind afc_recent_kind = {
     .name = "recent",
     .flags = AFC_TAKES_GAPS | AFC_TAKES_MISSING_X,
-    .options = AFC_RECORD_OF(AfcRecentOptions, option_fields),
+    .options = AFC_RECORD_OF(Options, option_fields),
     .state = AFC_RECORD_OF(State, state_fields),
     .fit = fit,
     .run = run,

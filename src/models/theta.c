@@ -4,8 +4,6 @@
  * adjusted series, with A + B t its least-squares line and weight = 1 - 1 / theta, the prediction
  * for time t is level + weight * ((1 - alpha)^(t - 1) A + B (1 - (1 - alpha)^t) / alpha).
  */
-#include "models/theta.h"
-
 #include "models/registry.h"
 #include "numeric/dense.h"
 #include "numeric/distributions.h"
@@ -19,6 +17,12 @@
 #define SIGNIFICANCE 0.001
 #define LEAST_VARIANCE 1e-24 /* with y scaled to 1, less is rounding */
 
+typedef struct Options {
+    int period;    /* follows from the step when absent */
+    int dynamic;   /* the line is revised at each step */
+    int optimized; /* theta is estimated rather than 2 */
+} Options;
+
 typedef struct State {
     double alpha, weight, level;
     double intercept, slope; /* of the whole training series */
@@ -29,9 +33,9 @@ typedef struct State {
 } State;
 
 static const AfcField option_fields[] = {
-    AFC_INT(AfcThetaOptions, period, 1, AFC_MAX_PERIOD, AFC_OPTIONAL, AFC_IS_LIMIT),
-    AFC_FLAG(AfcThetaOptions, dynamic, AFC_DEFAULT(1)),
-    AFC_FLAG(AfcThetaOptions, optimized, AFC_DEFAULT(1)),
+    AFC_INT(Options, period, 1, AFC_MAX_PERIOD, AFC_OPTIONAL, AFC_IS_LIMIT),
+    AFC_FLAG(Options, dynamic, AFC_DEFAULT(1)),
+    AFC_FLAG(Options, optimized, AFC_DEFAULT(1)),
 };
 
 static const AfcField state_fields[] = {
@@ -149,7 +153,7 @@ static void search_alpha(const AfcThetaSeries *series, bool optimized, State *st
 /* Runs over the history, then feeds the model its own forecasts. Returns the adjusted values. */
 static double *predict_adjusted(const AfcModel *model, const AfcData *data)
 {
-    const AfcThetaOptions *options = model->options;
+    const Options *options = model->options;
     const State *state = model->state;
     int64_t offset = afc_training_offset(model, data);
     const double *y =
@@ -180,7 +184,7 @@ static double *predict_adjusted(const AfcModel *model, const AfcData *data)
     return values;
 }
 
-static int count_parameters(const AfcThetaOptions *options)
+static int count_parameters(const Options *options)
 {
     return 2 + options->optimized;
 }
@@ -205,7 +209,7 @@ static double error_size(const AfcModel *model, const AfcData *data, const doubl
 static void estimate(const AfcModel *model, const AfcData *data, const double *adjusted,
                      double scale)
 {
-    const AfcThetaOptions *options = model->options;
+    const Options *options = model->options;
     State *state = model->state;
     int n = data->n;
     double *y = AFC_NEW(double, n), *counts = AFC_NEW(double, n);
@@ -230,7 +234,7 @@ static void estimate(const AfcModel *model, const AfcData *data, const double *a
 
 static AfcStatus fit(AfcModel *model, const AfcData *data)
 {
-    const AfcThetaOptions *options = model->options;
+    const Options *options = model->options;
     State *state = model->state;
     int n = data->n, period = afc_main_period(data->step, options->period);
     int known = model->training.observations;
@@ -297,7 +301,7 @@ static void describe(const AfcModel *model, AfcReport *report)
 const AfcKind afc_theta_kind = {
     .name = "theta",
     .flags = AFC_TAKES_GAPS,
-    .options = AFC_RECORD_OF(AfcThetaOptions, option_fields),
+    .options = AFC_RECORD_OF(Options, option_fields),
     .state = AFC_RECORD_OF(State, state_fields),
     .check = check,
     .fit = fit,

@@ -12,7 +12,7 @@
 #define RIDGE 1e-7 /* shortens the step where the Hessian is singular */
 
 typedef struct Walk {
-    const AfcBoxProblem *problem;
+    const AfcNewtonProblem *problem;
     double *direction;
     double *constraints; /* a column u for each */
     double *overlaps;
@@ -57,7 +57,7 @@ static double wall(const Walk *walk, int i)
 /* Goes the whole way and returns -1, or as far as the first wall and returns who met it. */
 static int advance(Walk *walk, double *values)
 {
-    const AfcBoxProblem *problem = walk->problem;
+    const AfcNewtonProblem *problem = walk->problem;
     double share = 1;
     int first = -1;
     for (int i = 0; i < problem->n; i++) {
@@ -76,7 +76,7 @@ static int advance(Walk *walk, double *values)
     return first;
 }
 
-void afc_newton_in_box(const AfcBoxProblem *problem, double *values)
+void afc_newton_in_box(const AfcNewtonProblem *problem, double *values)
 {
     int n = problem->n;
     for (int i = 0; i < n; i++)

@@ -2,15 +2,15 @@
 #ifndef AFC_NEWTON_H
 #define AFC_NEWTON_H
 
-typedef struct AfcBoxProblem {
+typedef struct AfcNewtonProblem {
     int n;
     double *hessian;        /* its lower triangle, of about unit size; overwritten */
     const double *gradient; /* at the starting values */
     const double *floors;   /* each value stays from its floor to its floor + width */
     double width;
-} AfcBoxProblem;
+} AfcNewtonProblem;
 
 /* Moves the values toward the minimum. One that meets a wall stays there, and the rest go on. */
-void afc_newton_in_box(const AfcBoxProblem *problem, double *values);
+void afc_newton_in_box(const AfcNewtonProblem *problem, double *values);
 
 #endif

@@ -41,11 +41,4 @@ static inline double afc_random_uniform(AfcRandom *random)
     return ((double)(afc_random_bits(random) >> 12) + 0.5) * 0x1p-52;
 }
 
-/* Box and Muller's transform. */
-static inline double afc_random_normal(AfcRandom *random)
-{
-    double radius = sqrt(-2 * log(afc_random_uniform(random)));
-    return radius * cos(2 * M_PI * afc_random_uniform(random));
-}
-
 #endif

@@ -150,7 +150,7 @@ static void take_newton_step(Active *active, const int *rows, int count)
         values[k] = active->coefficients[rows[k]];
         floors[k] = values[k] > 0 ? 0 : -active->problem->cost;
     }
-    afc_newton_in_box(&(AfcBoxProblem){count, matrix, slopes, floors, active->problem->cost},
+    afc_newton_in_box(&(AfcNewtonProblem){count, matrix, slopes, floors, active->problem->cost},
                       values);
     for (int k = 0; k < count; k++)
         move_coefficient(active, rows[k], values[k]);

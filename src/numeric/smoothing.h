@@ -25,15 +25,15 @@ typedef struct AfcSmoother {
     double *season;
 } AfcSmoother;
 
-typedef struct AfcPrediction {
+typedef struct AfcNextStep {
     double slope; /* damped */
     double base;  /* level and slope together */
     double value;
-} AfcPrediction;
+} AfcNextStep;
 
-static inline AfcPrediction afc_smoother_predict(const AfcSmoother *smoother, double season)
+static inline AfcNextStep afc_smoother_predict(const AfcSmoother *smoother, double season)
 {
-    AfcPrediction next;
+    AfcNextStep next;
     if (smoother->ratio_trend) {
         next.slope = smoother->phi == 1 ? smoother->slope : pow(smoother->slope, smoother->phi);
         next.base = smoother->level * next.slope;
@@ -50,7 +50,7 @@ typedef struct AfcSurprise {
     double level, season;
 } AfcSurprise;
 
-static inline AfcSurprise afc_smoother_surprise(const AfcSmoother *smoother, AfcPrediction next,
+static inline AfcSurprise afc_smoother_surprise(const AfcSmoother *smoother, AfcNextStep next,
                                                 double season, double y)
 {
     if (smoother->ratio_season)
@@ -59,7 +59,7 @@ static inline AfcSurprise afc_smoother_surprise(const AfcSmoother *smoother, Afc
     return (AfcSurprise){error, error};
 }
 
-static inline void afc_smoother_update(AfcSmoother *smoother, AfcPrediction next,
+static inline void afc_smoother_update(AfcSmoother *smoother, AfcNextStep next,
                                        AfcSurprise surprise, AfcGains gains, double *season)
 {
     double growth = smoother->ratio_trend ? surprise.level / smoother->level : surprise.level;

@@ -1,6 +1,6 @@
 #include "check.h"
 
-#include "models/ets/parts.h"
+#include "models/ets/ets.h"
 #include "numeric/random.h"
 
 #define PERIOD 4

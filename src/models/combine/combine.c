@@ -1,6 +1,5 @@
 /* A weighted mean or median of models, with weights that are given or learned from their errors. */
-#include "models/combine/combine.h"
-
+#include "models/combine/mix.h"
 #include "models/holdout.h"
 #include "models/learner.h"
 #include "models/registry.h"
@@ -8,6 +7,17 @@
 
 #define FEWEST_ROWS 2
 #define ROUNDING 1e-11 /* of the largest y: a smaller error is none */
+
+#define MEDIAN AFC_WEIGHTINGS
+
+typedef enum LearnFrom { FROM_HOLDOUT, FROM_FITTED } LearnFrom;
+
+typedef struct Options {
+    AfcModels members;
+    int method;       /* an AfcWeighting or MEDIAN; absent, it is min_sse */
+    AfcReals weights; /* instead of a method */
+    int learn_from;   /* LearnFrom */
+} Options;
 
 typedef struct State {
     AfcModels members;
@@ -19,10 +29,10 @@ static const char *const methods[] = {AFC_WEIGHTING_NAMES, "median", NULL};
 static const char *const sources[] = {"holdout", "fitted", NULL};
 
 static const AfcField option_fields[] = {
-    AFC_MODEL(AfcCombineOptions, members, AFC_LIST(1, AFC_MAX_MEMBERS), AFC_IS_LIMIT),
-    AFC_CHOICE(AfcCombineOptions, method, methods, AFC_OPTIONAL),
-    AFC_REAL(AfcCombineOptions, weights, 0, DBL_MAX, AFC_LIST(1, AFC_MAX_MEMBERS), AFC_OPTIONAL),
-    AFC_CHOICE(AfcCombineOptions, learn_from, sources, AFC_DEFAULT(AFC_FROM_HOLDOUT)),
+    AFC_MODEL(Options, members, AFC_LIST(1, AFC_MAX_MEMBERS), AFC_IS_LIMIT),
+    AFC_CHOICE(Options, method, methods, AFC_OPTIONAL),
+    AFC_REAL(Options, weights, 0, DBL_MAX, AFC_LIST(1, AFC_MAX_MEMBERS), AFC_OPTIONAL),
+    AFC_CHOICE(Options, learn_from, sources, AFC_DEFAULT(FROM_HOLDOUT)),
 };
 
 static const AfcField state_fields[] = {
@@ -31,15 +41,15 @@ static const AfcField state_fields[] = {
     AFC_INT(State, rows, 0, INT_MAX, AFC_DEFAULT(0)),
 };
 
-static int method_of(const AfcCombineOptions *options)
+static int method_of(const Options *options)
 {
     return options->method == AFC_UNSET ? AFC_WEIGH_MIN_SSE : options->method;
 }
 
-static bool learns_weights(const AfcCombineOptions *options)
+static bool learns_weights(const Options *options)
 {
     return !options->weights.at && options->members.count > 1 &&
-           options->method != AFC_WEIGH_EQUAL && options->method != AFC_COMBINE_MEDIAN;
+           options->method != AFC_WEIGH_EQUAL && options->method != MEDIAN;
 }
 
 static AfcStatus check_weights(AfcReals weights, int members)
@@ -57,7 +67,7 @@ static AfcStatus check_weights(AfcReals weights, int members)
 
 static AfcStatus check(const AfcModel *model)
 {
-    const AfcCombineOptions *options = model->options;
+    const Options *options = model->options;
     const State *state = model->state;
     if (options->weights.at && options->method != AFC_UNSET)
         return afc_hint(afc_fail(AFC_ARGUMENT, "combine takes a method or weights, not both"),
@@ -82,9 +92,9 @@ static AfcStatus check(const AfcModel *model)
 
 static int refits(const AfcModel *model)
 {
-    const AfcCombineOptions *options = model->options;
-    return learns_weights(options) && options->learn_from == AFC_FROM_HOLDOUT ? AFC_HOLDOUT_FITS + 1
-                                                                              : 1;
+    const Options *options = model->options;
+    return learns_weights(options) && options->learn_from == FROM_HOLDOUT ? AFC_HOLDOUT_FITS + 1
+                                                                          : 1;
 }
 
 static AfcStatus in_member(AfcStatus status, int index)
@@ -103,10 +113,10 @@ static AfcStatus check_cells(int members, const AfcData *data)
 }
 
 /* What the weights are learned from: a member's prediction of each slot, or NaN. */
-static AfcStatus predict_history(const AfcModel *fitted, AfcLearnFrom source, const AfcData *data,
+static AfcStatus predict_history(const AfcModel *fitted, LearnFrom source, const AfcData *data,
                                  double *values)
 {
-    if (source == AFC_FROM_HOLDOUT) {
+    if (source == FROM_HOLDOUT) {
         AfcHoldout holdout;
         AFC_TRY(afc_holdout(fitted, data, 0, &holdout));
         memcpy(values, holdout.value, (size_t)data->n * sizeof *values);
@@ -121,7 +131,7 @@ static AfcStatus predict_history(const AfcModel *fitted, AfcLearnFrom source, co
 }
 
 /* Leaves the weights as they are if too few slots were predicted by every member. */
-static AfcStatus learn_weights(const AfcCombineOptions *options, const AfcData *data, State *state)
+static AfcStatus learn_weights(const Options *options, const AfcData *data, State *state)
 {
     int count = state->members.count, rows = 0;
     double *values = AFC_NEW(double, (size_t)count * data->n);
@@ -154,7 +164,7 @@ static AfcStatus learn_weights(const AfcCombineOptions *options, const AfcData *
 
 static AfcStatus fit(AfcModel *model, const AfcData *data)
 {
-    const AfcCombineOptions *options = model->options;
+    const Options *options = model->options;
     State *state = model->state;
     int count = options->members.count;
     AFC_TRY(check_cells(count, data));
@@ -163,7 +173,7 @@ static AfcStatus fit(AfcModel *model, const AfcData *data)
         AfcData own = afc_data_for(options->members.at[i], data);
         AFC_TRY(in_member(afc_fit(options->members.at[i], &own, &state->members.at[i]), i));
     }
-    if (options->method == AFC_COMBINE_MEDIAN)
+    if (options->method == MEDIAN)
         return AFC_OK;
     state->weights = (AfcReals){count, options->weights.at ? afc_copy(options->weights.at, count)
                                                            : afc_filled(1, count)};
@@ -250,7 +260,7 @@ static void describe(const AfcModel *model, AfcReport *report)
 const AfcKind afc_combine_kind = {
     .name = "combine",
     .flags = AFC_TAKES_GAPS | AFC_TAKES_ROWS | AFC_TAKES_MISSING_X,
-    .options = AFC_RECORD_OF(AfcCombineOptions, option_fields),
+    .options = AFC_RECORD_OF(Options, option_fields),
     .state = AFC_RECORD_OF(State, state_fields),
     .check = check,
     .refits = refits,

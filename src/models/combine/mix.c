@@ -1,4 +1,4 @@
-#include "models/combine/combine.h"
+#include "models/combine/mix.h"
 
 #include "numeric/summary.h"
 

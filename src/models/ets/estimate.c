@@ -3,7 +3,7 @@
  * free and nearly linear, so they are eliminated, which leaves a problem in at most four bounded
  * rates.
  */
-#include "models/ets/parts.h"
+#include "models/ets/ets.h"
 
 #include "numeric/box.h"
 

@@ -2,8 +2,17 @@
  * Exponential smoothing as state space models. Hyndman, Koehler, Snyder and Grose, "A state space
  * framework for automatic forecasting using exponential smoothing methods".
  */
-#include "models/ets/parts.h"
+#include "models/ets/ets.h"
 #include "models/registry.h"
+
+/* holt_winters has only the season and the period. */
+typedef struct Options {
+    int error;  /* AfcEtsError */
+    int trend;  /* AfcEtsTrend */
+    int season; /* AfcEtsSeason */
+    int period;
+    int starts; /* of the optimiser; 1 is twice as fast as all, and forecasts no worse */
+} Options;
 
 /* Each choice has a word and, a whole list later, its usual letters. */
 static const char *const errors[] = {"additive", "multiplicative", "A", "M", NULL};
@@ -13,11 +22,11 @@ static const char *const trends[] = {
 static const char *const seasons[] = {"none", "additive", "multiplicative", "N", "A", "M", NULL};
 
 static const AfcField option_fields[] = {
-    AFC_CHOICE(AfcEtsOptions, error, errors, AFC_OPTIONAL),
-    AFC_CHOICE(AfcEtsOptions, trend, trends, AFC_OPTIONAL),
-    AFC_CHOICE(AfcEtsOptions, season, seasons, AFC_OPTIONAL),
-    AFC_INT(AfcEtsOptions, period, 1, AFC_MAX_PERIOD, AFC_OPTIONAL, AFC_IS_LIMIT),
-    AFC_INT(AfcEtsOptions, starts, 1, AFC_ETS_STARTS, AFC_DEFAULT(AFC_ETS_STARTS)),
+    AFC_CHOICE(Options, error, errors, AFC_OPTIONAL),
+    AFC_CHOICE(Options, trend, trends, AFC_OPTIONAL),
+    AFC_CHOICE(Options, season, seasons, AFC_OPTIONAL),
+    AFC_INT(Options, period, 1, AFC_MAX_PERIOD, AFC_OPTIONAL, AFC_IS_LIMIT),
+    AFC_INT(Options, starts, 1, AFC_ETS_STARTS, AFC_DEFAULT(AFC_ETS_STARTS)),
 };
 
 static const AfcField form_fields[] = {
@@ -61,7 +70,7 @@ static int meaning(int choice, int count)
 
 static AfcStatus fit_request(AfcModel *model, AfcEtsRequest request, const AfcData *data)
 {
-    const AfcEtsOptions *options = model->options;
+    const Options *options = model->options;
     request.form.season = meaning(options->season, AFC_ETS_SEASONS);
     request.period = afc_main_period(data->step, options->period);
     AFC_TRY(afc_ets_search(request, data, model->state));
@@ -71,7 +80,7 @@ static AfcStatus fit_request(AfcModel *model, AfcEtsRequest request, const AfcDa
 
 static AfcStatus fit_ets(AfcModel *model, const AfcData *data)
 {
-    const AfcEtsOptions *options = model->options;
+    const Options *options = model->options;
     AfcEtsForm form = {meaning(options->error, AFC_ETS_ERRORS),
                        meaning(options->trend, AFC_ETS_TRENDS)};
     return fit_request(model, (AfcEtsRequest){form, .starts = options->starts}, data);
@@ -117,7 +126,7 @@ static void describe(const AfcModel *model, AfcReport *report)
 const AfcKind afc_ets_kind = {
     .name = "ets",
     .flags = AFC_TAKES_GAPS,
-    .options = AFC_RECORD_OF(AfcEtsOptions, option_fields),
+    .options = AFC_RECORD_OF(Options, option_fields),
     .state = AFC_RECORD_OF(AfcEtsState, state_fields),
     .fit = fit_ets,
     .run = afc_ets_run,
@@ -127,7 +136,7 @@ const AfcKind afc_ets_kind = {
 const AfcKind afc_holt_winters_kind = {
     .name = "holt_winters",
     .flags = AFC_TAKES_GAPS,
-    .options = {sizeof(AfcEtsOptions), 2, option_fields + 2},
+    .options = {sizeof(Options), 2, option_fields + 2},
     .state = AFC_RECORD_OF(AfcEtsState, state_fields),
     .fit = fit_holt_winters,
     .run = run_holt_winters,

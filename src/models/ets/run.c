@@ -1,5 +1,5 @@
 /* Applies a fitted ETS model: one-step fits, forecasts and their variance. */
-#include "models/ets/parts.h"
+#include "models/ets/ets.h"
 
 /* Relative errors compound without bound; the variance stops here, in units of the last level. */
 #define GREATEST_VARIANCE 1e40
@@ -28,7 +28,7 @@ static void anchor_level(AfcSmoother *smoother, const AfcData *data)
     double sum = 0;
     for (int t = 0; t < count; t++) {
         double season = unit.season[t % unit.period], y = data->y[t];
-        AfcPrediction next = afc_smoother_predict(&unit, season);
+        AfcNextStep next = afc_smoother_predict(&unit, season);
         unit.level = next.base;
         unit.slope = next.slope;
         if (isnan(y))
@@ -45,7 +45,7 @@ static void filter(AfcSmoother *smoother, const AfcData *data, AfcPath *path)
 {
     for (int t = 0, phase = 0, gap = 0; t < data->n + data->horizon; t++) {
         double *season = &smoother->season[phase];
-        AfcPrediction next = afc_smoother_predict(smoother, *season);
+        AfcNextStep next = afc_smoother_predict(smoother, *season);
         if (path)
             path->value[t] = next.value;
         if (path && path->seasonal)

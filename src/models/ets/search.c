@@ -1,5 +1,5 @@
 /* Starting points, and the choice of form by AICc. */
-#include "models/ets/parts.h"
+#include "models/ets/ets.h"
 
 #include "numeric/criteria.h"
 #include "numeric/seasonal.h"

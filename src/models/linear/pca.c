@@ -92,7 +92,7 @@ static AfcStatus find_components(State *state, const AfcData *data, AfcScalingMe
         const double *x = afc_regressor(&rows, j);
         double mean = state->scaling.x_centre.at[j] = afc_mean(x, rows.n);
         for (int i = 0; i < rows.n; i++)
-            scaled[(size_t)j * rows.n + i] = afc_scaled(x[i], mean, state->scaling.x_unit.at[j]);
+            scaled[(size_t)j * rows.n + i] = afc_in_unit(x[i], mean, state->scaling.x_unit.at[j]);
     }
     state->variances = (AfcReals){count, AFC_NEW(double, count)};
     state->loadings = (AfcReals){count * count, AFC_NEW(double, count *count)};

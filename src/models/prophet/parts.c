@@ -47,7 +47,7 @@ double afc_prophet_floor(const AfcProphetOptions *options)
     return isnan(options->floor) ? 0 : options->floor;
 }
 
-int afc_prophet_fourier_count(AfcProphetSeason season)
+static int fourier_count(AfcProphetSeason season)
 {
     return season.by_date ? 2 * season.order : afc_fourier_count(season.period, season.order);
 }
@@ -56,7 +56,7 @@ int afc_prophet_season_columns(const AfcProphetParts *parts)
 {
     int columns = 0;
     for (int s = 0; s < parts->seasons.count; s++)
-        columns += afc_prophet_fourier_count(parts->seasons.at[s]);
+        columns += fourier_count(parts->seasons.at[s]);
     return columns;
 }
 
@@ -109,7 +109,7 @@ static void add_columns(AfcCurve *curve, const double *x, int count)
 
 static void add_season(AfcCurve *curve, AfcProphetSeason season, const AfcData *data)
 {
-    int count = afc_prophet_fourier_count(season);
+    int count = fourier_count(season);
     size_t slots = (size_t)curve->slots;
     double *x = AFC_NEW(double, (size_t)count *slots);
     add_columns(curve, x, count);
@@ -296,7 +296,7 @@ void afc_prophet_describe(const AfcProphet *prophet, const char *const *regresso
     double unit = prophet->options->seasonality_mode ? 1 : parts->scale;
     for (int s = 0; s < parts->seasons.count; s++) {
         AfcProphetSeason season = parts->seasons.at[s];
-        for (int j = 0; j < afc_prophet_fourier_count(season); j++)
+        for (int j = 0; j < fourier_count(season); j++)
             add_term(report,
                      afc_format("%s%d[%.5g]", j % 2 ? "sin" : "cos", j / 2 + 1, season.period),
                      unit * *beta++);

@@ -82,7 +82,6 @@ typedef struct AfcProphet {
 
 AfcGrowth afc_prophet_growth(const AfcProphetOptions *options);
 double afc_prophet_floor(const AfcProphetOptions *options);
-int afc_prophet_fourier_count(AfcProphetSeason season);
 int afc_prophet_season_columns(const AfcProphetParts *parts);
 
 /* The curve over the data's n + horizon slots, given the seasons, knots and scaling of the parts.

@@ -28,7 +28,7 @@ AFC_INLINE double advance(Running *run, AfcSmoothingPass *pass, AfcSmoothingSums
     AfcSmoother *smoother = &run->smoother;
     double *season_tangent = pass->season + (size_t)phase * afc_padded(width);
     double season = smoother->season[phase], level = smoother->level, slope = smoother->slope;
-    AfcPrediction next = afc_smoother_predict(smoother, season);
+    AfcNextStep next = afc_smoother_predict(smoother, season);
     bool known = step.weight > 0;
     double y = known ? step.y : next.value;
     AfcSurprise surprise = afc_smoother_surprise(smoother, next, season, y);
