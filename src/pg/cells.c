@@ -10,9 +10,7 @@ AfcCells *afc_cells_state(FunctionCallInfo fcinfo)
 {
     if (!PG_ARGISNULL(0))
         return (AfcCells *)PG_GETARG_POINTER(0);
-    MemoryContext group;
-    if (!AggCheckCallContext(fcinfo, &group))
-        elog(ERROR, "aggregate function called in non-aggregate context");
+    MemoryContext group = afc_group_memory(fcinfo);
     AfcCells *cells = MemoryContextAllocZero(group, sizeof *cells);
     cells->capacity = FIRST_CAPACITY;
     cells->at = MemoryContextAlloc(group, FIRST_CAPACITY * sizeof(AfcCell));
@@ -103,9 +101,9 @@ Datum afc_cells_deserialize(PG_FUNCTION_ARGS)
     cells->rows = pq_getmsgint(&message, 4);
     cells->values = pq_getmsgint(&message, 4);
     cells->count = cells->capacity = pq_getmsgint(&message, 4);
-    if (cells->rows == 0 || cells->rows > cells->count || cells->values > cells->count ||
-        cells->count > message.len / (int)sizeof(AfcCell))
-        elog(ERROR, "invalid aggregate state");
+    afc_require_valid_state(cells->rows > 0 && cells->rows <= cells->count &&
+                            cells->values <= cells->count &&
+                            cells->count <= message.len / (int)sizeof(AfcCell));
     cells->at = AFC_NEW(AfcCell, cells->count);
     pq_copymsgbytes(&message, (char *)cells->at, (int)(cells->count * sizeof(AfcCell)));
     if (pq_getmsgbyte(&message)) {

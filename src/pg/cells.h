@@ -6,8 +6,8 @@
 #ifndef AFC_CELLS_H
 #define AFC_CELLS_H
 
-#include "pg/call.h"
 
+#include "pg/state.h"
 #include "utils/jsonb.h"
 
 typedef union AfcCell {

@@ -51,8 +51,7 @@ static const SortedRow *sorted_rows(const AfcCells *cells, int width)
         const AfcCell *row = cells->at + i * size;
         if (i * size < cells->count)
             afc_check_same_width(width, (int)row[WIDTH].whole);
-        if ((i + 1) * size > cells->count || row[WIDTH].whole != width)
-            elog(ERROR, "invalid aggregate state");
+        afc_require_valid_state((i + 1) * size <= cells->count && row[WIDTH].whole == width);
         rows[i] = (SortedRow){row[KEY].real, row};
     }
     sort_rows(rows, (size_t)cells->rows);
@@ -61,8 +60,7 @@ static const SortedRow *sorted_rows(const AfcCells *cells, int width)
 
 AfcData afc_collected_rows(const AfcCells *cells, double *keys)
 {
-    if ((uint64)cells->at[WIDTH].whole > AFC_MAX_REGRESSORS)
-        elog(ERROR, "invalid aggregate state");
+    afc_require_valid_state((uint64)cells->at[WIDTH].whole <= AFC_MAX_REGRESSORS);
     int n = (int)cells->rows, width = (int)cells->at[WIDTH].whole;
     double *columns = AFC_NEW(double, (size_t)n *(width + 1));
     AfcScope *scope = afc_scope_open();

@@ -2,7 +2,7 @@
 #ifndef AFC_ROW_H
 #define AFC_ROW_H
 
-#include "pg/call.h"
+#include "pg/state.h"
 
 typedef struct AfcInputs {
     int count;
@@ -25,12 +25,5 @@ bool afc_read_row(FunctionCallInfo fcinfo, int index, bool is_array, double *y, 
 
 /* Raises unless two rows of a group have as many regressors. */
 void afc_check_same_width(int one, int other);
-
-/* What a transition function returns for a row that it skips. */
-static inline Datum afc_unchanged_state(FunctionCallInfo fcinfo)
-{
-    fcinfo->isnull = PG_ARGISNULL(0);
-    return PG_GETARG_DATUM(0);
-}
 
 #endif

@@ -24,20 +24,11 @@ static AfcTally *state_for(FunctionCallInfo fcinfo, int method, int width)
     }
     if (method != ACCURACY)
         afc_raise_if(afc_weighting_check(method, width));
-    MemoryContext group;
-    if (!AggCheckCallContext(fcinfo, &group))
-        elog(ERROR, "aggregate function called in non-aggregate context");
-    MemoryContext caller = MemoryContextSwitchTo(group);
+    MemoryContext caller = MemoryContextSwitchTo(afc_group_memory(fcinfo));
     AfcTally *tally = method == ACCURACY ? afc_tally_new(method, width, MEASURES)
                                          : afc_weighting_new(method, width);
     MemoryContextSwitchTo(caller);
     return tally;
-}
-
-static void require_valid(bool valid)
-{
-    if (!valid)
-        elog(ERROR, "invalid aggregate state");
 }
 
 PG_FUNCTION_INFO_V1(afc_tally_combine);
@@ -47,28 +38,25 @@ Datum afc_tally_combine(PG_FUNCTION_ARGS)
         return afc_unchanged_state(fcinfo);
     const AfcTally *more = (AfcTally *)PG_GETARG_POINTER(1);
     AfcTally *tally = state_for(fcinfo, more->method, more->width);
-    require_valid(tally->count == more->count);
+    afc_require_valid_state(tally->count == more->count);
     afc_tally_merge(tally, more);
     PG_RETURN_POINTER(tally);
 }
 
-/* The bytes go in the machine's order: only this server's own workers read them. */
 PG_FUNCTION_INFO_V1(afc_tally_serialize);
 Datum afc_tally_serialize(PG_FUNCTION_ARGS)
 {
     const AfcTally *tally = (AfcTally *)PG_GETARG_POINTER(0);
-    PG_RETURN_BYTEA_P(
-        cstring_to_text_with_len((const char *)tally, (int)afc_tally_size(tally->count)));
+    return afc_state_bytes(tally, afc_tally_size(tally->count));
 }
 
 PG_FUNCTION_INFO_V1(afc_tally_deserialize);
 Datum afc_tally_deserialize(PG_FUNCTION_ARGS)
 {
-    const bytea *bytes = PG_GETARG_BYTEA_PP(0);
-    size_t size = VARSIZE_ANY_EXHDR(bytes);
-    AfcTally *tally = memcpy(afc_alloc(size, 1), VARDATA_ANY(bytes), size);
-    require_valid(afc_tally_is_valid(tally, size) && tally->method >= ACCURACY &&
-                  tally->method < AFC_WEIGHTINGS && tally->width > 0);
+    size_t size;
+    AfcTally *tally = afc_state_of_bytes(PG_GETARG_DATUM(0), &size);
+    afc_require_valid_state(afc_tally_is_valid(tally, size) && tally->method >= ACCURACY &&
+                            tally->method < AFC_WEIGHTINGS && tally->width > 0);
     PG_RETURN_POINTER(tally);
 }
 
@@ -126,7 +114,7 @@ PG_FUNCTION_INFO_V1(afc_accuracy_finish);
 Datum afc_accuracy_finish(PG_FUNCTION_ARGS)
 {
     const AfcTally *tally = (AfcTally *)PG_GETARG_POINTER(0);
-    require_valid(tally->method == ACCURACY);
+    afc_require_valid_state(tally->method == ACCURACY);
     AfcRow row = {0};
     afc_row_datum(&row, Int64GetDatum(tally->sums[BIAS].terms));
     for (int measure = 0; measure < MEASURES; measure++) {
@@ -167,7 +155,7 @@ PG_FUNCTION_INFO_V1(afc_weights_finish);
 Datum afc_weights_finish(PG_FUNCTION_ARGS)
 {
     const AfcTally *tally = (AfcTally *)PG_GETARG_POINTER(0);
-    require_valid(tally->method != ACCURACY);
+    afc_require_valid_state(tally->method != ACCURACY);
     double weights[AFC_MAX_MEMBERS];
     if (!afc_weighting_solve(tally, weights))
         PG_RETURN_NULL();

@@ -12,10 +12,7 @@ static AfcQr *state_for(FunctionCallInfo fcinfo, int regressors)
         afc_check_same_width(afc_qr_regressors(qr), regressors);
         return qr;
     }
-    MemoryContext group;
-    if (!AggCheckCallContext(fcinfo, &group))
-        elog(ERROR, "aggregate function called in non-aggregate context");
-    MemoryContext caller = MemoryContextSwitchTo(group);
+    MemoryContext caller = MemoryContextSwitchTo(afc_group_memory(fcinfo));
     AfcQr *qr = afc_qr_new(regressors, true);
     MemoryContextSwitchTo(caller);
     return qr;
@@ -67,22 +64,19 @@ Datum afc_qr_combine(PG_FUNCTION_ARGS)
     PG_RETURN_POINTER(qr);
 }
 
-/* The bytes go in the machine's order: only this server's own workers read them. */
 PG_FUNCTION_INFO_V1(afc_qr_serialize);
 Datum afc_qr_serialize(PG_FUNCTION_ARGS)
 {
     const AfcQr *qr = (AfcQr *)PG_GETARG_POINTER(0);
-    PG_RETURN_BYTEA_P(cstring_to_text_with_len((const char *)qr, (int)afc_qr_size(qr->width)));
+    return afc_state_bytes(qr, afc_qr_size(qr->width));
 }
 
 PG_FUNCTION_INFO_V1(afc_qr_deserialize);
 Datum afc_qr_deserialize(PG_FUNCTION_ARGS)
 {
-    const bytea *bytes = PG_GETARG_BYTEA_PP(0);
-    size_t size = VARSIZE_ANY_EXHDR(bytes);
-    AfcQr *qr = memcpy(afc_alloc(size, 1), VARDATA_ANY(bytes), size);
-    if (!afc_qr_is_valid(qr, size) || !qr->intercept)
-        elog(ERROR, "invalid aggregate state");
+    size_t size;
+    AfcQr *qr = afc_state_of_bytes(PG_GETARG_DATUM(0), &size);
+    afc_require_valid_state(afc_qr_is_valid(qr, size) && qr->intercept);
     PG_RETURN_POINTER(qr);
 }
 

@@ -43,8 +43,7 @@ PG_FUNCTION_INFO_V1(afc_train_finish);
 Datum afc_train_finish(PG_FUNCTION_ARGS)
 {
     const AfcCells *cells = (AfcCells *)PG_GETARG_POINTER(0);
-    if (!cells->tag)
-        elog(ERROR, "invalid aggregate state");
+    afc_require_valid_state(cells->tag != NULL);
     AfcScope *scope = afc_scope_open();
     AfcData rows = afc_collected_rows(cells, NULL);
     const AfcModel *fitted;

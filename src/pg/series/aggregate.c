@@ -96,8 +96,7 @@ static AfcTimedRow *sorted_rows(const AfcCells *cells, int *widest)
     int64 next = 0;
     for (int i = 0; i < cells->rows; i++) {
         int width = next + HEAD <= cells->count ? (int)(cells->at[next + SHAPE].whole & WIDTH) : 0;
-        if (next + HEAD + width > cells->count)
-            elog(ERROR, "invalid aggregate state");
+        afc_require_valid_state(next + HEAD + width <= cells->count);
         rows[i] = (AfcTimedRow){cells->at[next + TIME].whole, next};
         *widest = afc_max(*widest, width);
         next += HEAD + width;
