@@ -18,7 +18,12 @@ void afc_arma_filter_prepare(AfcArmaFilter *filter)
     filter->innovations = new_rows((size_t)filter->n, filter->width);
     filter->log_determinant = new_rows(2, filter->width);
     filter->scored = filter->log_determinant + filter->width;
-    filter->work = new_rows(size * (filter->missing ? 10 + size : 10), AFC_MAX_LANES);
+    int gaps = 0;
+    for (int t = 0; filter->missing && t < filter->n + afc_order_lost(filter->order); t++)
+        gaps += filter->missing[t];
+    filter->most_columns = afc_min(gaps, 2 * (int)size);
+    filter->lengths = AFC_NEW(int, filter->most_columns);
+    filter->work = new_rows(10 * size + (size + 2) * (size_t)filter->most_columns, AFC_MAX_LANES);
 }
 
 void afc_order_difference(AfcOrder order, double *values, int n)

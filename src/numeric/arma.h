@@ -58,6 +58,7 @@ typedef struct AfcArmaFilter {
     double *innovations;  /* n rows, of unit variance; 0 where there is no observation to score */
     double *log_determinant, *scored;
     double *work;
+    int most_columns, *lengths; /* of the covariance that gaps add */
 
     /* Optional: n rows. Then innovations are left unscaled, and are also given at gaps. */
     double *variances;

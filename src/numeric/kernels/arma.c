@@ -4,11 +4,10 @@
  * discrete-time systems". The AR part is applied to the data beforehand, which leaves the gains
  * with the length of the MA part.
  *
- * Gaps add to that covariance. The excess is carried as a triangular square root that gains a
- * column at each missing value, up to r, and loses it when it has died away. So the filter stays
- * exact, and its cost follows the number of recent gaps.
+ * Gaps add to that covariance. The excess is carried beside it until it has died away, so the
+ * filter stays exact, and its cost follows the number of recent gaps.
  */
-#include "numeric/arma.h"
+#include "numeric/kernels/excess.h"
 
 #include <stdlib.h>
 
@@ -24,18 +23,8 @@ typedef struct State {
     AfcVector *gain;      /* times that variance */
     AfcVector *change;    /* the rank-one change of the covariance */
     AfcVector *carry, *scratch;
-    AfcVector *excess; /* column j starts at j * (size + 1), and has no rows above j */
-    int rank;
+    Excess excess;
 } State;
-
-static const AfcVector zero = {0};
-
-static inline AfcVector root(AfcVector value)
-{
-    for (int lane = 0; lane < AFC_LANES; lane++)
-        value[lane] = sqrt(value[lane]);
-    return value;
-}
 
 static void clear(AfcVector *values, int count)
 {
@@ -147,34 +136,6 @@ static void start_stationary(State *state, AfcOrder order, const Factors *factor
     }
 }
 
-/*
- * Rotates the carry into the excess. With `shift` 1 the first column has been taken out and the
- * rest move on a step. Zero pivots swap, so that a zero column is the same as none, and a lane's
- * bits don't depend on its neighbours' rank.
- */
-static void absorb_carry(State *state, int shift)
-{
-    int size = state->size, rank = state->rank - shift;
-    AfcVector *carry = state->carry, *to = state->excess;
-    for (int j = 0; j < rank; j++, to += size + 1) {
-        const AfcVector *from = to + shift * (size + 2);
-        AfcVector length = root(from[j] * from[j] + carry[j] * carry[j]), inverse = 1 / length;
-        AfcMask alone = (from[j] == 0) | (length == 0);
-        AfcVector cosine = afc_select(alone, zero, from[j] * inverse);
-        AfcVector sine = afc_select(alone, afc_splat(1), carry[j] * inverse);
-        for (int i = j; i < size; i++) {
-            AfcVector kept = from[i], carried = carry[i];
-            carry[i] = cosine * carried - sine * kept;
-            to[i] = cosine * kept + sine * carried;
-        }
-    }
-    if (rank < size) {
-        for (int i = rank; i < size; i++)
-            to[i] = carry[i];
-        state->rank = rank + 1;
-    }
-}
-
 /* A missing value among those that the differences use up is unknown altogether. */
 static void start_gaps(State *state, const AfcArmaFilter *filter, const Factors *factors)
 {
@@ -189,65 +150,54 @@ static void start_gaps(State *state, const AfcArmaFilter *filter, const Factors 
         if (!filter->missing[t])
             continue;
         afc_check_interrupts();
-        clear(state->carry, state->size);
+        AfcVector *column = add_column(&state->excess, state->size);
+        clear(column, state->size);
         for (int i = 0; i <= t; i++)
-            state->carry[i] = whole[lost - t + i] * DIFFUSE_DEVIATION;
-        apply_ar(order, factors, state->carry, 1, state->size);
-        absorb_carry(state, 0);
+            column[i] = whole[lost - t + i] * DIFFUSE_DEVIATION;
+        apply_ar(order, factors, column, 1, state->size);
     }
     apply_ar(order, factors, whole, 1, state->size + 1);
 }
 
-static void step_over_gap(State *state, AfcVector innovation)
+/* These two return the innovation's variance. */
+static AfcVector step_over_gap(State *state, AfcVector innovation)
 {
-    const AfcVector *ar = state->whole_ar + 1, *first = state->excess;
-    AfcVector deviation = root(state->variance), inverse = 1 / deviation;
-    if (state->rank > 0) {
-        for (int i = 0; i < state->size; i++)
-            state->carry[i] = first[i + 1] - ar[i] * first[0];
-        absorb_carry(state, 1);
+    const AfcVector *ar = state->whole_ar + 1, *gain = state->gain;
+    AfcVector total = state->variance, deviation = root(total), inverse = 1 / deviation;
+    AfcVector *predicted = state->predicted;
+    int size = state->size;
+    if (state->excess.rank > 0) {
+        Gathered first = gather_top(&state->excess, state->carry);
+        AfcVector *column = add_column(&state->excess, size);
+        for (int i = 0; i < size; i++)
+            column[i] = first.rest[i] * first.inverse - ar[i] * first.top;
+        total += first.squared;
+    } else {
+        state->excess.spent = zero;
     }
-    for (int i = 0; i < state->size; i++) {
-        state->predicted[i] = state->predicted[i + 1] + ar[i] * innovation;
-        state->carry[i] = state->gain[i] * inverse - ar[i] * deviation;
+    AfcVector *column = add_column(&state->excess, size);
+    for (int i = 0; i < size; i++) {
+        predicted[i] = predicted[i + 1] + ar[i] * innovation;
+        column[i] = gain[i] * inverse - ar[i] * deviation;
     }
-    absorb_carry(state, 0);
+    return total;
 }
 
-static void step_after_gap(State *state, AfcVector weight, AfcVector variance)
+static AfcVector step_after_gap(State *state, AfcVector innovation, int gain_length)
 {
-    const AfcVector *first = state->excess;
-    AfcVector scale = 1 / root(state->variance * variance);
-    AfcVector kept = state->variance * scale, taken = first[0] * scale, pivot = first[0];
-    for (int i = 0; i < state->size; i++) {
-        AfcVector gain = state->gain[i] + pivot * first[i + 1];
-        state->predicted[i] = state->predicted[i + 1] + gain * weight;
-        state->carry[i] = kept * first[i + 1] - taken * state->gain[i];
+    Gathered first = gather_top(&state->excess, state->carry);
+    AfcVector total = state->variance + first.squared, weight = innovation * (1 / total);
+    AfcVector scale = 1 / root(state->variance * total);
+    AfcVector kept = state->variance * scale * first.inverse, taken = first.top * scale;
+    AfcVector *column = add_column(&state->excess, afc_max(first.length, gain_length));
+    AfcVector *predicted = state->predicted;
+    const AfcVector *gains = state->gain;
+    for (int i = 0, size = state->size; i < size; i++) {
+        AfcVector gain = gains[i], rest = first.rest[i];
+        predicted[i] = predicted[i + 1] + (gain + rest) * weight;
+        column[i] = kept * rest - taken * gain;
     }
-    absorb_carry(state, 1);
-}
-
-/* Zeroes the lanes whose squared length is under the floor; true if that is all of them. */
-static bool flush(AfcVector *values, int count, double floor)
-{
-    AfcVector squares = zero;
-    for (int i = 0; i < count; i++)
-        squares += values[i] * values[i];
-    AfcMask small = squares < floor;
-    int lanes = 0;
-    for (int lane = 0; lane < AFC_LANES; lane++)
-        lanes += small[lane] != 0;
-    for (int i = 0; i < count && lanes > 0; i++)
-        values[i] = afc_select(small, zero, values[i]);
-    return lanes == AFC_LANES;
-}
-
-static void drop_spent_columns(State *state)
-{
-    for (int j = state->rank - 1; j >= 0; j--)
-        if (flush(state->excess + j * (state->size + 2), state->size - j, 1e-16) &&
-            j == state->rank - 1)
-            state->rank = j;
+    return total;
 }
 
 /* A product kept as a mantissa and a power of two, which spares a logarithm at each step. */
@@ -272,7 +222,7 @@ static void run_steps(State *state, const AfcArmaFilter *filter, int lane)
     AfcVector unscored = zero;
     Product determinant = {afc_splat(1)};
     int n = filter->n, ar_degree = state->ar_degree, ma_degree = state->ma_degree;
-    int disturbed_until = state->rank > 0 ? state->size : 0;
+    int disturbed_until = state->excess.rank > 0 ? state->size : 0;
     size_t width = (size_t)filter->width, at = (size_t)lane;
     double *innovations = filter->innovations, *variances = filter->variances;
     bool settled = false;
@@ -283,22 +233,17 @@ static void run_steps(State *state, const AfcArmaFilter *filter, int lane)
             gain[length] = zero;
         AfcVector innovation = afc_load(innovations + at) - predicted[0];
         AfcVector total = variance, factor = variance, scaled = innovation * scale;
-        bool plain = !missing || (!missing[t] && state->rank == 0);
+        bool plain = !missing || (!missing[t] && state->excess.rank == 0);
         if (!plain) {
             state->variance = variance;
-            if (state->rank > 0)
-                total += state->excess[0] * state->excess[0];
-            AfcVector precision = 1 / total;
+            total = missing[t] ? step_over_gap(state, innovation)
+                               : step_after_gap(state, innovation, length);
             AfcMask skipped = total > variance * (missing[t] ? 0 : AFC_ARMA_DIFFUSE);
             factor = afc_select(skipped, afc_splat(1), total);
-            scaled = afc_select(skipped, zero, innovation * root(precision));
+            scaled = afc_select(skipped, zero, innovation * root(1 / total));
             unscored += afc_select(skipped, afc_splat(1), zero);
-            if (missing[t]) {
-                step_over_gap(state, innovation);
+            if (missing[t])
                 disturbed_until = t + 1 + state->size;
-            } else {
-                step_after_gap(state, innovation * precision, total);
-            }
         }
         include_factor(&determinant, factor);
         afc_store(innovations + at, scaled);
@@ -330,9 +275,9 @@ static void run_steps(State *state, const AfcArmaFilter *filter, int lane)
         }
         if (t % TIDY_EVERY == TIDY_EVERY - 1) {
             afc_check_interrupts();
-            settled = settled || flush(change, length, 1e-16);
+            settled = settled || count_lanes(flush(change, length, zero == 0)) == AFC_LANES;
             if (t >= disturbed_until)
-                drop_spent_columns(state);
+                drop_spent_columns(&state->excess);
         }
     }
     state->variance = variance;
@@ -368,16 +313,16 @@ static void write_end(const State *state, AfcArmaEnd *end)
 {
     int length = state->size + 1;
     double deviation = sqrt(state->variance[0]);
-    end->rank = state->rank;
-    end->rows = AFC_NEW(double, (3 + state->rank) * length);
+    end->rank = state->excess.rank;
+    end->rows = AFC_NEW(double, (3 + state->excess.rank) * length);
     double *means = end->rows, *u = means + length, *v = u + length, *excess = v + length;
     u[0] = deviation;
     for (int i = 0; i < state->size; i++) {
         means[i] = state->predicted[i][0];
         u[i + 1] = state->gain[i][0] / deviation;
         v[i + 1] = state->change[i][0] / deviation;
-        for (int j = 0; j <= i && j < state->rank; j++)
-            excess[j * length + i] = state->excess[j * length + i][0];
+        for (int j = 0; j < end->rank; j++)
+            excess[j * length + i] = column_at(&state->excess, j)[i][0];
     }
 }
 
@@ -405,16 +350,16 @@ void AFC_KERNEL(afc_arma_filter)(const AfcArmaFilter *filter)
                        .change = work + 4 * room,
                        .carry = work + 5 * room,
                        .scratch = work + 6 * room,
-                       .excess = work + 10 * room};
+                       .excess = {.size = size,
+                                  .lengths = filter->lengths,
+                                  .rotations = (Rotation *)(work + 10 * room),
+                                  .columns = work + 10 * room + 3 * filter->most_columns}};
         Factors factors;
         afc_check_interrupts();
         load_factors(filter, lane, &factors);
         start_stationary(&state, order, &factors);
-        if (filter->missing) {
-            for (int j = 0; j < size; j++)
-                state.excess[j * (size + 1) + size] = zero;
+        if (filter->missing)
             start_gaps(&state, filter, &factors);
-        }
         load_inputs(filter, lane);
         apply_ar(order, &factors, (AfcVector *)(filter->innovations + lane),
                  (size_t)filter->width / AFC_LANES, filter->n);
