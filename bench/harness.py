@@ -31,6 +31,7 @@ __all__ = [
     "airpassengers",
     "generate",
     "print_table",
+    "rounded",
     "run_gretl",
     "run_r",
     "time_gretl",
@@ -47,7 +48,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     print(flush=True)
 
 
-def _rounded(value: float) -> str:
+def rounded(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
@@ -62,8 +63,8 @@ class Goal:
 
     def ratio(self, speedup: float) -> str:
         if self.within:
-            return f"{_rounded(1 / speedup)}× its time"
-        return f"{_rounded(speedup)}× its speed"
+            return f"{rounded(1 / speedup)}× its time"
+        return f"{rounded(speedup)}× its speed"
 
     def verdict(self, speedup: float) -> str:
         if self.within:
@@ -155,7 +156,7 @@ class Bench:
         rows = []
         for goal, cases in self._timings.items():
             for case, ours, theirs in cases:
-                times = (_rounded(ours * 1e3), goal.peer, _rounded(theirs * 1e3))
+                times = (rounded(ours * 1e3), goal.peer, rounded(theirs * 1e3))
                 rows.append((goal.work, case, *times, goal.ratio(theirs / ours), ""))
             mean = geometric_mean(theirs / ours for _, ours, theirs in cases)
             summary = (f"**{goal.ratio(mean)}**", goal.verdict(mean))
