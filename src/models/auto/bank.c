@@ -8,7 +8,7 @@
 #define LEAST_WEIGHT 0.01 /* of the likeliest setting's */
 #define TEMPERING 0.4     /* no setting is the true one, so the likelihood overstates its case */
 #define ERROR_FREEDOM 8.0
-#define SCALE_DISCOUNT 0.94
+#define SCALE_DISCOUNT 0.9
 #define PRIOR_ERRORS 2.0 /* the weight of the unit in the scale of the errors */
 #define UNKNOWN_LEVEL 1e6
 

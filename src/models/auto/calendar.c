@@ -6,9 +6,9 @@
 
 const AfcCalendarGroup afc_calendar_groups[] = {
     [AFC_LEAP_DAY] = {"leap day", 0, 1},
-    [AFC_WEEKDAY_MIX] = {"weekday mix", 1, 7},
-    [AFC_EASTER] = {"Easter", 8, 2},
-    [AFC_SPRING_FESTIVAL] = {"Spring Festival", 10, 4},
+    [AFC_WEEKDAY_MIX] = {"weekday mix", 1, 8},
+    [AFC_EASTER] = {"Easter", 9, 2},
+    [AFC_SPRING_FESTIVAL] = {"Spring Festival", 11, 4},
 };
 
 const char *const afc_calendar_terms[] = {
@@ -20,6 +20,7 @@ const char *const afc_calendar_terms[] = {
     "Wednesdays",
     "Thursdays",
     "Fridays",
+    "weekends",
     "before Easter",
     "from Easter",
     "before Spring Festival",
@@ -33,7 +34,7 @@ static const struct {
     int (*feast)(int year);
     int first, last;
 } windows[] = {
-    {afc_easter, -7, -1},        {afc_easter, 0, 7},          {afc_spring_festival, -15, -1},
+    {afc_easter, -14, -1},       {afc_easter, 0, 7},          {afc_spring_festival, -15, -1},
     {afc_spring_festival, 0, 0}, {afc_spring_festival, 0, 6}, {afc_spring_festival, 7, 24},
 };
 
@@ -51,6 +52,9 @@ static void add_day_counts(const AfcData *data, const double *begins, double *x,
             x[t] = log(days / 28.25);
         for (int k = 0; k < 7; k++)
             x[(size_t)(1 + (weekday + k) % 7) * length + t] = (k < days % 7) - days % 7 / 7.0;
+        /* Redundant, so that the ridge makes a difference between weekends and the rest likelier.
+         */
+        x[8 * length + t] = 2 * x[length + t] + x[2 * length + t];
     }
 }
 
@@ -70,6 +74,7 @@ static void add_feasts(const double *begins, double *x, size_t length)
 
 double *afc_calendar_columns(const AfcData *data)
 {
+
     size_t length = (size_t)data->n + (size_t)data->horizon;
     double *x = AFC_NEW(double, length *AFC_CALENDAR_COLUMNS),
            *begins = AFC_NEW(double, length + 1);

@@ -12,7 +12,7 @@ typedef struct AfcCalendarGroup {
 
 enum { AFC_LEAP_DAY, AFC_WEEKDAY_MIX, AFC_EASTER, AFC_SPRING_FESTIVAL, AFC_CALENDAR_GROUPS };
 
-#define AFC_CALENDAR_COLUMNS 14
+#define AFC_CALENDAR_COLUMNS 15
 
 extern const AfcCalendarGroup afc_calendar_groups[AFC_CALENDAR_GROUPS];
 extern const char *const afc_calendar_terms[AFC_CALENDAR_COLUMNS];

@@ -2,13 +2,14 @@
 
 #include "numeric/summary.h"
 
-#define ERROR_POWER 8.0 /* a member's weight falls with this power of its one-step error */
-#define FINE_ERROR_POWER 6.0
+#define ERROR_POWER 12.0 /* a member's weight falls with this power of its one-step error */
+#define FINE_ERROR_POWER 4.0
 #define FEWEST_JUDGED 6
 #define JUDGED_VALUES 400
 #define LEAST_SHARE 0.02
+
 #define LOG_FAVOUR 1.0
-#define YEARLY_LOG_FAVOUR 0.02
+#define YEARLY_LOG_FAVOUR 0.01
 #define CYCLE_FAVOUR 3.0
 #define YEAR_FAVOUR 6.0
 #define LAGS_FAVOUR 6.0

@@ -4,12 +4,13 @@
 #include "numeric/structural.h"
 #include "numeric/summary.h"
 
-#define DRAWS 128.0
+#define DRAWS 160.0
 #define FINE_DRAWS 48.0
 #define FITTED_VALUES 600.0
 #define REACHES_IN_CYCLE 10
-#define MERIT_POWER 4.0
-#define MOST_MERIT 3.0
+#define MERIT_POWER 1.5
+#define MOST_MERIT 12.0
+#define GUIDE_BOOST 1.25 /* the regression understates a slow cycle beside a fast noise */
 #define FEWEST_GUIDED 4
 #define WIDEST_DEVIATION 3.0 /* in logarithms */
 
@@ -21,6 +22,7 @@ static const AfcField member_fields[] = {
     AFC_REAL(AfcMember, weight, 1e-30, 1),
     AFC_RECORD(AfcMember, scale, &afc_scale_record),
     AFC_INT(AfcMember, cycle, 1, AFC_MAX_PERIOD),
+    AFC_REAL(AfcMember, share, 0, 1),
     AFC_RECORD(AfcMember, bank, &afc_bank_record, AFC_LIST(1, 1), AFC_OPTIONAL),
     AFC_RECORD(AfcMember, lagged, &afc_lags_record, AFC_LIST(1, 1), AFC_OPTIONAL),
 };
@@ -67,28 +69,49 @@ static AfcBankInput bank_input(const AfcMember *member, const AfcClean *clean, c
 {
     double *z = afc_scaled(member->scale, clean->known, n);
     for (int t = 0; guide && t < n; t++)
-        z[t] -= guide[t];
+        z[t] -= member->share * guide[t];
     return (AfcBankInput){z, n, clean->restarts};
 }
 
+/* How much of the movement over a quarter of the cycle is more than that over one short period. */
+static double slow_share(const double *z, int n, int period, int cycle)
+{
+    int reach = period * afc_max(1, cycle / (4 * period));
+    double slow = 1e-18, fast = 0;
+    for (int t = afc_max(reach, n - cycle); t < n; t++)
+        if (!isnan(z[t] + z[t - reach] + z[t - period])) {
+            slow += afc_square(z[t] - z[t - reach]);
+            fast += afc_square(z[t] - z[t - period]);
+        }
+    return afc_clamp(GUIDE_BOOST * (1 - fast / slow), 0, 1);
+}
+
 /*
- * One step ahead a smooth cycle hardly matters, so a guide is also judged further out: by how much
- * of the movement over a part of its cycle it accounts for.
+ * One step ahead a smooth cycle hardly matters, so a guide is judged by the movements over a part
+ * of its cycle. Their regression gives the share of it to follow, which is small if it is mostly
+ * noise, and how much that accounts for changes the member's weight.
  */
-static double merit_of_guide(const AfcMember *member, AfcBankInput guided, const double *guide,
-                             const AfcData *data, int period)
+static void judge_guide(AfcMember *member, const double *z, const double *guide,
+                        const AfcData *data, int period)
 {
     int cycle = member->method == AFC_BY_YEAR ? afc_steps_in_year(data->step) : member->cycle;
     int reach = period * afc_max(1, cycle / (REACHES_IN_CYCLE * period));
-    double with = 1e-9, without = 1e-9;
-    for (int t = afc_max(reach, guided.n - 2 * cycle); t < guided.n; t++) {
-        double movement = guided.z[t] - guided.z[t - reach];
-        if (!isnan(movement)) {
-            with += fabs(movement);
-            without += fabs(movement + guide[t] - guide[t - reach]);
-        }
+    double of_z = 1e-18, products = 1e-18, of_guide = 1e-18, count = 0;
+    for (int t = afc_max(reach, data->n - 2 * cycle); t < data->n; t++) {
+        double movement = z[t] - z[t - reach], foreseen = guide[t] - guide[t - reach];
+        if (isnan(movement + foreseen))
+            continue;
+        of_z += movement * movement;
+        products += movement * foreseen;
+        of_guide += foreseen * foreseen;
+        count++;
     }
-    return pow(fmin(without / with, MOST_MERIT), MERIT_POWER);
+    double trust = count / (count + (member->method == AFC_BY_YEAR ? 3 : 1) * reach);
+    double share = afc_clamp(GUIDE_BOOST * products / of_guide, 0, 1);
+    double expected = member->method == AFC_BY_YEAR ? slow_share(z, data->n, period, cycle) : 1;
+    member->share = share = trust * share + (1 - trust) * expected;
+    double left = fmax(of_z - share * (2 * products - share * of_guide), of_z / MOST_MERIT);
+    member->weight *= pow(of_z / left, MERIT_POWER * trust);
 }
 
 bool afc_member_fit(AfcMember *member, const AfcClean *clean, const AfcData *data,
@@ -101,11 +124,13 @@ bool afc_member_fit(AfcMember *member, const AfcClean *clean, const AfcData *dat
                             clean->known, n, seasons);
     }
     const double *guide = guide_of(member, clean, data);
+    if (guide)
+        judge_guide(member, afc_scaled(member->scale, clean->known, n), guide, data,
+                    afc_bank_period(seasons));
     AfcBankInput input = bank_input(member, clean, guide, n);
     if (guide && afc_count_known(input.z, n) < FEWEST_GUIDED)
         return false;
-    if (guide)
-        member->weight *= merit_of_guide(member, input, guide, data, afc_bank_period(seasons));
+
     AfcPace pace = afc_pace(data->step, seasons);
     member->bank.at = AFC_NEW(AfcBank, member->bank.count = 1);
     afc_bank_fit(member->bank.at, afc_latest_values(input, (int)FITTED_VALUES),
@@ -128,8 +153,8 @@ static AfcPrediction run_on_scale(const AfcMember *member, const AfcClean *clean
     AfcPrediction prediction = afc_bank_run(member->bank.at, input, data->horizon);
     double centre = guide ? afc_mean(guide, n) : 0;
     for (int t = 0; guide && t < length; t++) {
-        prediction.mean[t] += guide[t];
-        prediction.seasonal[t] += guide[t] - centre;
+        prediction.mean[t] += member->share * guide[t];
+        prediction.seasonal[t] += member->share * (guide[t] - centre);
     }
     return prediction;
 }

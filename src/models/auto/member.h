@@ -19,6 +19,7 @@ typedef struct AfcMember {
     double weight;
     AfcScale scale;
     int cycle;                   /* of AFC_BY_CYCLE */
+    double share;                /* of the earlier course that it follows */
     AFC_LIST_OF(AfcBank) bank;   /* one, unless the method is AFC_BY_LAGS */
     AFC_LIST_OF(AfcLags) lagged; /* one, if it is */
 } AfcMember;

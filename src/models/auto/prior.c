@@ -3,7 +3,8 @@
 #include "numeric/summary.h"
 
 #define SHARE_WITHOUT_SEASON 0.15
-#define SHARE_WITH_OWN_DRIFT 0.1
+#define SHARE_WITH_OWN_DRIFT 0.25
+#define STRONG_PATTERN 1.0
 #define LEAST_UNIT 1e-5 /* of the series' range: the filter's arithmetic holds down to this */
 #define BLIND_UNIT 0.15 /* when there are too few values to measure one */
 #define FEWEST_CHANGES 4
@@ -12,54 +13,43 @@ typedef struct Range {
     double low, high;
 } Range;
 
-/* Variances are powers of ten: of the noise for level and swing, else of all three together. */
+/*
+ * Variances are powers of ten: of the noise for level and swing, else of all three together. The
+ * ranges were chosen by the accuracy of forecasts on the panels of docs/panels.md.
+ */
 typedef struct Prior {
     Range level, swing, slope, season, drift;
-    Range damping, persistence;
-    double fading, spare;
-    Range echo, pattern, smoothness;
+    Range damping, persistence, echo, smoothness;
+    double fading;
 } Prior;
 
+/* A monthly series with a strong season is mostly traffic, whose growth comes in long spells. */
+enum { MONTHLY_WEAK_SEASON = AFC_TRENDLESS + 1 };
+
+/* clang-format off */
 static const Prior priors[] = {
+    /*   level        swing       slope          season        drift
+         damping      persistence echo           smoothness    fading */
     [AFC_YEARLY] =
-        {{-0.5, 2}, {-2, 0.5}, {-2.5, -0.5}, {-2.3, -0.3}, {-1.5, 0.5}, {0.4, 0.9}, {0.4, 0.95}},
-    [AFC_QUARTERLY] = {{-1.5, 1.5},
-                       {-1.5, 1},
-                       {-4, -0.7},
-                       {-2.3, -0.1},
-                       {-2.7, -0.2},
-                       {0.5, 0.95},
-                       {0.3, 0.9},
-                       0,
-                       0,
-                       {0, 0.6},
-                       {0, 0},
-                       {0, 0.4}},
-    [AFC_MONTHLY] = {{-2.5, 0.7},
-                     {-0.5, 1},
-                     {-5.5, -1.5},
-                     {-2.3, -0.2},
-                     {-3.6, -1.1},
-                     {0.6, 0.98},
-                     {0.4, 0.95},
-                     0,
-                     0,
-                     {0.2, 0.9},
-                     {0, 0},
-                     {0, 0.9}},
-    [AFC_FINE] = {{-3, 0.7},
-                  {-1.5, 1.5},
-                  {-6, -2},
-                  {-2.5, 0},
-                  {-7, -4},
-                  {0.7, 0.98},
-                  {0.4, 0.95},
-                  0,
-                  0,
-                  {-0.3, 0.5}},
+        {{0, 3},      {-2, 0.5},   {-2, 0.5},    {-2.5, -0.5}, {-2, 0.2},
+         {0.4, 0.9},  {0.4, 0.95}, {0, 0},       {0, 0},       0.1},
+    [AFC_QUARTERLY] =
+        {{-1.5, 1.5}, {-1.5, 1},   {-3, -0.3},   {-2.5, -0.5}, {-3, -0.6},
+         {0.5, 0.95}, {0.3, 0.9},  {0, 0.6},     {0, 0.4},     0.03},
+    [AFC_MONTHLY] =
+        {{-2.5, 0.7}, {-0.5, 1},   {-4.5, -2.3}, {-2.3, -0.2}, {-5, -2.2},
+         {0.9, 0.99}, {0.3, 0.9},  {0.3, 1},     {0, 0.9},     0},
+    [MONTHLY_WEAK_SEASON] =
+        {{-2.5, 0.7}, {-0.5, 1},   {-5.5, -1.5}, {-2.3, -0.2}, {-3.6, -1.1},
+         {0.6, 0.98}, {0.3, 0.9},  {0.2, 0.9},   {0, 0.9},     0},
+    [AFC_FINE] =
+        {{-3, 0.7},   {-1.5, 1.5}, {-6, -2},     {-2.5, 0},    {-7, -4},
+         {0.7, 0.98}, {0.4, 0.95}, {0, 0.7},     {0, 0},       0},
     [AFC_TRENDLESS] =
-        {{-4, -1.5}, {-3, -1}, {-12, -12}, {-3, -1.5}, {-12, -12}, {0, 0}, {0.4, 0.95}},
+        {{-4, -1.5},  {-3, -1},    {-12, -12},   {-4, -1.5},   {-12, -12},
+         {0, 0},      {0.4, 0.95}, {0, 0},       {0, 0},       0},
 };
+/* clang-format on */
 
 /* Changes between neighbouring known values, each entered at the later one. */
 static double *changes_of(AfcBankInput input)
@@ -117,7 +107,7 @@ AfcSizes afc_measure_sizes(AfcBankInput input, int period)
 /* A Kronecker sequence, which fills the cube more evenly than random numbers do. */
 static double coordinate(int index, int dimension)
 {
-    static const double primes[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
+    static const double primes[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31};
     double turns = 0.5 + index * sqrt(primes[dimension]);
     return turns - floor(turns);
 }
@@ -134,7 +124,8 @@ static double power_within(Range range, int index, int dimension)
 
 AfcSetting afc_draw_setting(AfcPace pace, int period, AfcSizes sizes, int index)
 {
-    const Prior *prior = &priors[pace];
+    bool is_weak = pace == AFC_MONTHLY && sizes.pattern < STRONG_PATTERN;
+    const Prior *prior = &priors[is_weak ? MONTHLY_WEAK_SEASON : pace];
     double level = power_within(prior->level, index, 0);
     double swing = power_within(prior->swing, index, 1), total = 1 + level + swing;
     AfcSetting setting = {.noise = 1 / total,
@@ -147,9 +138,9 @@ AfcSetting afc_draw_setting(AfcPace pace, int period, AfcSizes sizes, int index)
                           .persistence = within(prior->persistence, index, 6)};
     if (period > 1 && coordinate(index, 7) >= SHARE_WITHOUT_SEASON) {
         setting.season = power_within(prior->season, index, 3);
-        setting.pattern = sizes.pattern * power_within(prior->pattern, index, 9);
-        setting.echo = fmax(within(prior->echo, index, 10), 0);
-        setting.smoothness = fmax(within(prior->smoothness, index, 11), 0);
+        setting.pattern = sizes.pattern;
+        setting.echo = within(prior->echo, index, 10);
+        setting.smoothness = within(prior->smoothness, index, 9);
     }
     /* A trend that dwarfs the noise lies outside any fixed range. */
     if (pace != AFC_TRENDLESS && coordinate(index, 8) < SHARE_WITH_OWN_DRIFT) {

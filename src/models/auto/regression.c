@@ -16,9 +16,10 @@
 #define WIDER_PRIOR 4.0  /* the second size that a calendar group is tried at */
 #define WEEKDAY_ODDS 1.0 /* of each size against none, before any data */
 #define EASTER_ODDS 0.3
-#define FESTIVAL_ODDS 0.03
+#define FESTIVAL_ODDS 0.01
 #define LEAP_DAY_PRIOR 0.9
 #define LEAP_DAY_DOUBT 0.4
+
 #define LEAST_CHANCE 0.4
 #define CALENDAR_CYCLES 2.0
 #define DECISIVE_EVIDENCE 8.0 /* the log-likelihood that overrules the usual scale */
@@ -133,6 +134,7 @@ static void solve_leap_day(System *system, int column, double *weight)
 
 static void solve_calendar(System *system, int first, bool by_length, double *weights)
 {
+
     const double sizes[] = {0, WEEKDAY_PRIOR, EASTER_PRIOR, FESTIVAL_PRIOR};
     const double odds[] = {0, WEEKDAY_ODDS, EASTER_ODDS, FESTIVAL_ODDS};
     for (int round = 0; round < 2; round++) {

@@ -4,8 +4,11 @@
 #include "numeric/summary.h"
 
 #define FREEDOM 10.0
-#define SPREAD_FACTOR 0.92 /* the t distribution's tails make up for it */
-#define IDLE_SPREAD 0.1    /* of what the spread would be with traffic */
+#define SPREAD_FACTOR 0.83 /* the t distribution's tails make up for it */
+#define SHORT_HISTORY 10.0 /* values at which the spread is doubled */
+#define FINE_SPREAD_FACTOR 0.97
+#define MODERATE_SPREAD 0.5 /* of the value */
+#define IDLE_SPREAD 0.1     /* of what the spread would be with traffic */
 #define FEW_VALUES 8
 
 /* A window of the data, and the forecast of its cleaned history. */
@@ -17,6 +20,7 @@ typedef struct Window {
     AfcClean clean;
     AfcPrediction prediction;
     double power;
+    double widening;
 } Window;
 
 static AfcStatus predict(const AfcModel *model, const AfcData *data, int from, Window *window)
@@ -33,16 +37,32 @@ static AfcStatus predict(const AfcModel *model, const AfcData *data, int from, W
         return afc_fail(AFC_NUMERICAL, "the effects of the regressors are not finite");
     window->clean = afc_clean(&plain, state->seasons, AFC_CLEAN_ALL);
     window->prediction = afc_ensemble_run(state->members, &window->clean, &plain, &window->power);
+    if (data->regressors > 0 && !state->effects.scale.logarithmic)
+        window->power = 1;
+    /* A short history hasn't shown all that can happen. */
+    double known = fmax(afc_count_known(window->clean.known, plain.n), 2 * SHORT_HISTORY);
+    bool is_fine = afc_pace(data->step, state->seasons) == AFC_FINE;
+    window->widening = (is_fine ? FINE_SPREAD_FACTOR : SPREAD_FACTOR) * (1 + SHORT_HISTORY / known);
     return AFC_OK;
+}
+
+/* Beside a small value, a skewed interval's upper end would grow exponentially with the spread. */
+static double tamed(double deviation, double value, double power)
+{
+    double moderate = MODERATE_SPREAD * value;
+    if (!(value > 0 && deviation > moderate))
+        return deviation;
+    double excess = log(deviation / moderate);
+    return moderate * (1 + (power > 0 ? expm1(power * excess) / power : excess));
 }
 
 static void write_slot(const Window *window, int t, AfcPath *path)
 {
     const AfcClean *clean = &window->clean;
     AfcScale scale = window->state->effects.scale;
-    double mean = window->prediction.mean[t], deviation = window->prediction.deviation[t];
-    deviation = SPREAD_FACTOR * hypot(deviation, afc_unrest(clean, t, mean));
-    double lowered = afc_moved(clean->scale, mean, -afc_lift(clean, t));
+    AfcOutlook outlook = afc_outlook(clean, t, window->prediction.mean[t]);
+    double deviation = window->widening * hypot(window->prediction.deviation[t], outlook.unrest);
+    double lowered = afc_moved(clean->scale, outlook.value, -afc_lift(clean, t));
     double seasonal =
         window->prediction.seasonal[t] * afc_stretch(clean->scale, -afc_lift(clean, t));
     double on_days = afc_moved(clean->scale, lowered, clean->recurring[t]);
@@ -60,7 +80,7 @@ static void write_slot(const Window *window, int t, AfcPath *path)
     double unit = window->state->unit;
     int slot = window->from + t;
     path->value[slot] = unit * value;
-    path->spread[slot] = unit * deviation;
+    path->spread[slot] = unit * tamed(deviation, value, window->power);
     if (path->want == AFC_WANT_COMPONENTS && !isnan(value)) {
         path->seasonal[slot] = unit * seasonal;
         path->holiday[slot] = unit * (on_holidays - lowered);
@@ -117,7 +137,7 @@ AfcStatus afc_auto_run(const AfcModel *model, const AfcData *data, AfcPath *path
     const double *memory = window.prediction.memory;
     for (int j = 0; j < afc_memory_length(data) && memory[0] > 0; j++)
         path->memory[j] = memory[j] / memory[0];
-    path->power = data->regressors > 0 && !state->effects.scale.logarithmic ? 1 : window.power;
+    path->power = window.power;
     path->freedom = fmin(FREEDOM, 2 + afc_count_known(window.clean.known, window.history.n));
     path->has_seasonal = true;
     afc_auto_title(model, path);

@@ -108,20 +108,17 @@ static int find_settling(const Scan *scan, const double *away, int count, double
         while (i < count &&
                (away[i] > fmax(level, 0) + tolerance || (!recovers && away[i] < level - tolerance)))
             i++;
+        /* The old course is only roughly known by now, but the last rise shows against what
+         * follows. */
+        while (recovers && i < last && scan->confirm == 3 &&
+               away[i] - afc_median(away + i + 1, scan->confirm) > SETTLED_DEVIATIONS * scan->noise)
+            i++;
         return i;
     }
     int end = count;
     while (end > 1 && away[end - 1] < tolerance)
         end--;
     return end;
-}
-
-static double step_deviation(const double *values, int n)
-{
-    double *steps = AFC_NEW(double, n);
-    for (int i = 0; i < n; i++)
-        steps[i] = i > 0 ? values[i] - values[i - 1] : NAN;
-    return n > 1 ? afc_root_mean_square(steps, n) : 0;
 }
 
 /* Measures the break that begins at t, and writes the course that it broke over its span. */
@@ -147,11 +144,10 @@ static AfcEvent follow_break(Scan *scan, int t, double usual, double size)
                       .first = t,
                       .end = t + end,
                       .size = sign * depth,
-                      .lasting = sign * lasting};
-    if (event.kind == AFC_SHOCK && lasting > 0 && scan->n - event.end < scan->window / 2) {
-        int recent = afc_min(count, scan->window);
-        event.unrest = fmax(0, step_deviation(away + count - recent, recent));
-    }
+                      .lasting = sign * lasting,
+                      .window = scan->window};
+    if (lasting > 0)
+        event.doubt = fmax(0, 1 - 2.0 * (scan->n - 1 - event.end) / scan->window);
     memcpy(scan->z + t, course, (size_t)end * sizeof *course);
     scan->carried += event.lasting;
     return event;

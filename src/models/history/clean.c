@@ -3,13 +3,15 @@
 #include "models/history/recurring.h"
 #include "numeric/summary.h"
 
-#define GROSS_SPIKE 0.7 /* in logarithms */
+#define RECOVERY 0.5     /* the share of what a recent shock took that is expected back */
+#define LEAST_UNREST 0.3 /* of the level, as a standard deviation */
+#define GROSS_SPIKE 0.7  /* in logarithms */
 
 static double *without_idle_slots(const AfcZeros *zeros, const AfcData *data)
 {
     double *y = afc_copy(data->y, (size_t)data->n);
     for (int t = 0; t < data->n; t++)
-        y[t] = afc_is_idle(zeros, t) ? NAN : y[t];
+        y[t] = afc_is_idle(zeros, t) || (zeros->paused && zeros->paused[t]) ? NAN : y[t];
     return afc_count_known(y, data->n) > 0 ? y : afc_copy(data->y, (size_t)data->n);
 }
 
@@ -100,15 +102,26 @@ AfcClean afc_clean(const AfcData *data, AfcSeasons seasons, AfcCleaning depth)
     return clean;
 }
 
-double afc_unrest(const AfcClean *clean, int t, double value)
+/* The last shift or shock, if it is too recent to be sure of. */
+static const AfcEvent *doubtful_event(const AfcClean *clean)
 {
-    double step = 0;
-    for (int i = 0;
-         t >= clean->n && i < clean->events.count && clean->events.at[i].kind != AFC_SPIKE; i++)
-        step = clean->events.at[i].unrest;
-    if (step == 0)
-        return 0;
-    double deviation = step * sqrt(t + 1 - clean->n);
-    return clean->scale.logarithmic ? fmin(deviation, 1) * (value + clean->scale.offset)
-                                    : deviation;
+    const AfcEvent *last = NULL;
+    for (int i = 0; i < clean->events.count && clean->events.at[i].kind != AFC_SPIKE; i++)
+        last = &clean->events.at[i];
+    return last && last->doubt > 0 ? last : NULL;
+}
+
+AfcOutlook afc_outlook(const AfcClean *clean, int t, double value)
+{
+    const AfcEvent *event = t >= clean->n ? doubtful_event(clean) : NULL;
+    if (!event)
+        return (AfcOutlook){value, 0};
+    double gap = event->doubt * (afc_moved(clean->scale, value, -event->lasting) - value);
+    double reach = -expm1((clean->n - 1.0 - t) / event->window);
+    double unrest = fabs(gap) / 2;
+    if (event->kind == AFC_SHIFT)
+        return (AfcOutlook){value, unrest * sqrt(reach)};
+    if (clean->scale.logarithmic)
+        unrest = fmax(unrest, LEAST_UNREST * event->doubt * (value + clean->scale.offset));
+    return (AfcOutlook){value + RECOVERY * reach * gap, unrest * sqrt(reach)};
 }

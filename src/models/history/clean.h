@@ -32,8 +32,13 @@ static inline double afc_lift(const AfcClean *clean, int t)
     return t < clean->n ? clean->lift[t] : 0;
 }
 
-/* The standard deviation that a shock which isn't over adds to the forecast `value` of slot t. */
-double afc_unrest(const AfcClean *clean, int t, double value);
+/* A forecast of the cleaned series, allowing for a last event that may yet be undone. */
+typedef struct AfcOutlook {
+    double value;
+    double unrest; /* a standard deviation, to add to the forecast's own */
+} AfcOutlook;
+
+AfcOutlook afc_outlook(const AfcClean *clean, int t, double value);
 
 void afc_note_cleaning(const AfcClean *clean, const AfcData *data, AfcPath *path);
 

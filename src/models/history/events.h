@@ -19,7 +19,8 @@ typedef struct AfcEvent {
     int first, end; /* the slots set aside are [first, end); there may be none in a shift */
     double size;    /* the greatest departure, on the scale */
     double lasting; /* how far the level from `end` on lies from the old course */
-    double unrest;  /* if it isn't over: the standard deviation of a step within it */
+    double doubt;   /* from 1 if it has only just ended, if at all, to 0 once the level has held */
+    int window;     /* the steps that a level must hold for: about a year */
 } AfcEvent;
 
 typedef AFC_LIST_OF(AfcEvent) AfcEvents;

@@ -13,7 +13,7 @@ static void note_event(const AfcClean *clean, const AfcEvent *event, const AfcDa
     else if (event->kind == AFC_SHOCK)
         afc_path_note(path, "shock from %s to %s set aside%s", first,
                       afc_label(data, event->end - 1),
-                      event->unrest > 0 ? ", and the level has not recovered" : "");
+                      event->doubt > 0 ? ", and the level has not recovered" : "");
     else if (event->kind == AFC_SHIFT && clean->scale.logarithmic)
         afc_path_note(path, "level shift of %+.0f%% at %s followed", 100 * expm1(event->lasting),
                       first);

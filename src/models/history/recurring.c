@@ -11,7 +11,7 @@
 
 #define YEAR_DISCOUNT 0.85
 #define HOLIDAY_DOUBT 1.5 /* squared standard errors that an effect must exceed */
-#define DATE_DOUBT 4.0
+#define DATE_DOUBT 6.0
 #define ROUNDS 2
 #define DAYS_TO_A_HOLIDAY 32
 #define MOST_HOLIDAYS 16

@@ -4,6 +4,7 @@
 
 #define LONGEST_FOUND_PERIOD 400
 #define FEWEST_SEARCHED 12
+#define FEWEST_CLIPPED 36
 #define SEARCHED_VALUES 2000
 
 static const AfcField seasons_fields[] = {
@@ -45,6 +46,7 @@ static int find_repetition(const double *values, int n, double bar)
     int longest = afc_min(LONGEST_FOUND_PERIOD, 2 * n / 5);
     double *ratio = afc_filled(INFINITY, (size_t)longest + 1), total = 0, best = INFINITY;
     for (int lag = 1, count = 0; lag <= longest; lag++) {
+        afc_check_interrupts();
         double at_lag = mismatch(values, n, lag);
         if (isnan(at_lag))
             continue;
@@ -64,6 +66,15 @@ static int find_repetition(const double *values, int n, double bar)
     return 1;
 }
 
+/* A cycle's peaks come at least three times, so the two most extreme values at each end can go. */
+static void clip_extremes(double *values, int n)
+{
+    double share = 2.0 / afc_max(afc_count_known(values, n) - 1, 4);
+    double low = afc_quantile(values, n, share), high = afc_quantile(values, n, 1 - share);
+    for (int t = 0; n >= FEWEST_CLIPPED && t < n; t++)
+        values[t] = afc_clamp(values[t], low, high);
+}
+
 /* Without a calendar. Changes show a cycle through a wandering level, and values through noise. */
 static int find_period(const AfcData *data)
 {
@@ -79,6 +90,8 @@ static int find_period(const AfcData *data)
     }
     /* Noise passes neither bar at any of the lags tried. */
     double bar = afc_clamp(1 - 5.5 / sqrt(n), 0.1, 0.7);
+    clip_extremes(y, n);
+    clip_extremes(change, n);
     int period = find_repetition(y, n, fmin(bar, 0.2));
     return period > 1 ? period : find_repetition(change, n, bar);
 }

@@ -3,9 +3,11 @@
 
 #include "numeric/summary.h"
 
-#define SPIKE_DEVIATIONS 7.0
-#define LAST_DEVIATIONS 6.0
+#define SPIKE_DEVIATIONS 6.0
+#define LAST_DEVIATIONS 5.0
 #define LEAST_SPIKE 0.15 /* in logarithms */
+#define LEAST_SHORTFALL 0.08
+#define LEAST_LAST_YEAR 0.4
 #define OTHER_CYCLES 4
 
 /* Up to `most` of the known values nearest to t at multiples of the lag, without t itself. */
@@ -39,8 +41,24 @@ static double *detrend(const double *z, int n, int period)
     return detrended;
 }
 
+static double typical_size(double *sizes, int n)
+{
+    return afc_quantile(sizes, n, n < 20 ? 0.6 : 0.8) / (n < 20 ? 0.8416 : 1.2816);
+}
+
+/* The last value has neighbours on one side only, from which a wandering series strays further. */
+static double one_sided_noise(const double *adjusted, int n)
+{
+    double *sizes = afc_filled(NAN, (size_t)n), near[3];
+    for (int t = 1; t < n - 1; t++)
+        sizes[t] =
+            fabs(adjusted[t] - afc_small_median(near, gather(adjusted, t + 1, t, 1, 3, near)));
+    return typical_size(sizes, n);
+}
+
 /* Each value's distance from its neighbours, with the season and the usual slope taken out. */
-static double *surprises(const double *z, const double *detrended, int n, int period)
+static double *surprises(const double *z, const double *detrended, int n, int period,
+                         double *last_noise)
 {
     double *adjusted = afc_copy(z, (size_t)n), *surprise = AFC_NEW(double, n), near[OTHER_CYCLES];
     for (int t = 0; t < n; t++)
@@ -54,6 +72,7 @@ static double *surprises(const double *z, const double *detrended, int n, int pe
         if (t % 4096 == 0)
             afc_check_interrupts();
     }
+    *last_noise = one_sided_noise(adjusted, n);
     for (int t = 0; t < n; t++) {
         int most = t == 0 || t == n - 1 ? 3 : 4;
         surprise[t] = adjusted[t] - afc_small_median(near, gather(adjusted, n, t, 1, most, near));
@@ -69,7 +88,7 @@ static double *noise_by_season(const double *surprise, int n, int period)
     double *sizes = AFC_NEW(double, n), *noise = AFC_NEW(double, period);
     for (int t = 0; t < n; t++)
         sizes[t] = fabs(surprise[t]);
-    double overall = afc_quantile(sizes, n, n < 20 ? 0.6 : 0.8) / (n < 20 ? 0.8416 : 1.2816);
+    double overall = typical_size(sizes, n);
     for (int phase = 0; phase < period; phase++) {
         int count = 0;
         for (int t = phase; t < n; t += period)
@@ -99,12 +118,20 @@ void afc_find_spikes(double *z, const AfcData *data, AfcSeasons seasons, bool lo
     if (afc_count_known(z, n) < 8)
         return;
     const double *detrended = period > 1 ? detrend(z, n, period) : z;
-    const double *surprise = surprises(z, detrended, n, period);
+    double last_noise;
+    const double *surprise = surprises(z, detrended, n, period, &last_noise);
     const double *noise = noise_by_season(surprise, n, seasons.period);
     for (int t = 0; t < n; t++) {
-        double deviations = t == n - 1 && surprise[t] < 0 ? LAST_DEVIATIONS : SPIKE_DEVIATIONS;
-        double least = fmax(deviations * noise[t % seasons.period],
-                            fmax(smallest, logarithmic ? LEAST_SPIKE : 1e-6));
+
+        double least = !logarithmic                    ? 1e-6
+                       : t == n - 1 && surprise[t] < 0 ? LEAST_SHORTFALL
+                                                       : LEAST_SPIKE;
+        least = fmax(fmax(least, smallest), SPIKE_DEVIATIONS * noise[t % seasons.period]);
+        if (t == n - 1)
+            least = fmax(least, LAST_DEVIATIONS * last_noise);
+        /* A bad year is more often the start of something than a slip. */
+        if (t == n - 1 && logarithmic && seasons.period == 1 && !(afc_step_days(data->step) < 300))
+            least = fmax(least, LEAST_LAST_YEAR);
         if (isnan(data->y[t]) || !(fabs(surprise[t]) > least) ||
             !stands_alone(detrended, n, t, period, surprise[t]))
             continue;

@@ -5,8 +5,10 @@
 
 #define INTERMITTENT_SHARE 0.3
 #define STRAY_SHARE 0.1
+#define CHANCE_SHARE 0.05
+#define PAUSES_IN_YEAR 12
 #define OPENING_CHANCE 0.02
-#define CLOSING_CHANCE 0.003
+#define CLOSING_CHANCE 0.002
 
 static bool is_traffic(double value)
 {
@@ -66,14 +68,14 @@ static int find_closing(const AfcData *data, AfcSeasons seasons)
 }
 
 /* The seasons that were zero in each of the last few cycles. */
-static bool *find_off_season(const AfcData *data, int period)
+static bool *find_off_season(const AfcData *data, int period, int cycles)
 {
     bool *off = AFC_NEW(bool, period), any = false;
     for (int last = afc_max(data->n - period, 0); period > 1 && last < data->n; last++) {
         int zeros = 0, t = last;
-        for (; t >= 0 && zeros < 3 && !is_traffic(data->y[t]); t -= period)
+        for (; t >= 0 && zeros < cycles && !is_traffic(data->y[t]); t -= period)
             zeros += data->y[t] == 0;
-        any |= off[last % period] = zeros == 3 || (zeros > 0 && t < 0 && data->n > period);
+        any |= off[last % period] = zeros == cycles || (zeros > 0 && t < 0 && data->n > period);
     }
     return any ? off : NULL;
 }
@@ -96,6 +98,42 @@ static bool zeros_are_scattered(const AfcData *data)
     return afc_count_zero_runs(data->y, data->n) > 2 || data->n < 24;
 }
 
+static bool *mark_zero_runs(const double *y, int n, int shortest)
+{
+    bool *marked = AFC_NEW(bool, n);
+    for (int t = 0, first = 0, zeros = 0; t <= n; t++) {
+        if (t < n && !is_traffic(y[t])) {
+            zeros += y[t] == 0;
+            continue;
+        }
+        for (; zeros >= shortest && first < t; first++)
+            marked[first] = true;
+        first = t + 1;
+        zeros = 0;
+    }
+    return marked;
+}
+
+/* At a step of days or weeks: the long pauses of the latest year, if the year before had them too.
+ */
+static bool find_yearly_pause(const AfcData *data, AfcZeros *zeros)
+{
+    int year = (int)lround(AFC_DAYS_PER_YEAR / afc_step_days(data->step)), n = data->n;
+    int shortest = afc_max(year / PAUSES_IN_YEAR, 3), repeated = 0, compared = 0;
+    bool *paused = mark_zero_runs(data->y, n, shortest), *off = AFC_NEW(bool, year);
+    for (int t = afc_max(n - year, 0); t < n; t++) {
+        /* A pause that has only just begun isn't long yet. */
+        off[t % year] =
+            paused[t] || (t >= year && n - t < shortest && paused[t - year] && data->y[t] == 0);
+        compared += paused[t] && t >= year;
+        repeated += paused[t] && t >= year && paused[t - year];
+    }
+    if (repeated < shortest / 2 + 1 || repeated < 0.7 * compared)
+        return false;
+    *zeros = (AfcZeros){zeros->closed_from, off, year, .paused = paused};
+    return true;
+}
+
 AfcZeros afc_read_zeros(const AfcData *data, AfcSeasons seasons)
 {
     AfcZeros zeros = {.closed_from = INT_MAX, .period = seasons.long_period};
@@ -103,10 +141,15 @@ AfcZeros afc_read_zeros(const AfcData *data, AfcSeasons seasons)
     afc_range(data->y, data->n, &least, &greatest);
     if (least != 0 || greatest == 0)
         return zeros;
+    if (seasons.yearly && afc_steps_in_year(data->step) > 1 && find_yearly_pause(data, &zeros))
+        return zeros;
     AfcData open = afc_slice(data, 0, find_closing(data, seasons), 0);
     if (open.n < data->n)
         zeros.closed_from = open.n;
-    zeros.off_season = find_off_season(&open, seasons.long_period);
+    zeros.off_season = find_off_season(&open, seasons.long_period, 3);
+    /* Where zeros also fall by chance, three in a row prove little. */
+    if (share_of_zeros(&open, zeros.off_season, seasons.long_period) > CHANCE_SHARE)
+        zeros.off_season = find_off_season(&open, seasons.long_period, 8);
     double share = share_of_zeros(&open, zeros.off_season, seasons.long_period);
     if (share > STRAY_SHARE && zeros_are_scattered(&open)) {
         zeros.off_season = NULL;

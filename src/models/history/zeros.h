@@ -10,9 +10,10 @@ int afc_zeros_before_opening(const AfcData *data);
 typedef struct AfcZeros {
     int closed_from;  /* where a last run of zeros begins that is too long for chance; else INT_MAX
                        */
-    bool *off_season; /* for each slot of the long period, from slot 0; NULL if there is none */
+    bool *off_season; /* for each slot of the period, from slot 0; NULL if there is none */
     int period;
-    bool intermittent; /* zeros are common, and follow no season */
+    const bool *paused; /* by slot of the history, when the season off is a long part of the year */
+    bool intermittent;  /* zeros are common, and follow no season */
 } AfcZeros;
 
 AfcZeros afc_read_zeros(const AfcData *data, AfcSeasons seasons);
