@@ -6,7 +6,6 @@
 #ifndef AFC_CELLS_H
 #define AFC_CELLS_H
 
-
 #include "pg/state.h"
 #include "utils/jsonb.h"
 

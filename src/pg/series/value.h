@@ -56,6 +56,6 @@ typedef struct AfcTimedRow {
     int64 row;
 } AfcTimedRow;
 
-void afc_sort_by_time(AfcTimedRow *rows, size_t count);
+void afc_sort_by_time(AfcTimedRow *data, size_t n);
 
 #endif
