@@ -1,7 +1,7 @@
 /* Windows of days as regressors. */
 #include "models/holidays.h"
 
-#include <stdlib.h>
+#include "numeric/summary.h"
 
 #define MAX_REACH 3660
 
@@ -179,10 +179,14 @@ typedef struct Piece {
     int column, first, last;
 } Piece;
 
-static int compare_pieces(const void *left, const void *right)
+/* qsort can't be cancelled. A key is the first day times the count, plus the piece's place. */
+static const double *sorted_keys(const Piece *pieces, int count)
 {
-    const Piece *a = left, *b = right;
-    return a->first - b->first;
+    double *keys = AFC_NEW(double, count);
+    for (int i = 0; i < count; i++)
+        keys[i] = (double)pieces[i].first * count + i;
+    afc_sort(keys, count);
+    return keys;
 }
 
 /* Lists the pieces that touch the data, or only counts them. */
@@ -216,11 +220,12 @@ static double *fill_columns(AfcHolidays holidays, const Layout *layout, const Af
     AfcScope *scope = afc_scope_open();
     Piece *pieces = AFC_NEW(Piece, cut_pieces(holidays, layout, data, NULL));
     int count = cut_pieces(holidays, layout, data, pieces);
-    qsort(pieces, (size_t)count, sizeof *pieces, compare_pieces);
+    const double *keys = sorted_keys(pieces, count);
     int *next_day = AFC_NEW(int, layout->columns);
     for (int c = 0; c < layout->columns; c++)
         next_day[c] = INT_MIN;
-    for (const Piece *piece = pieces; piece < pieces + count; piece++) {
+    for (int i = 0; i < count; i++) {
+        const Piece *piece = pieces + afc_floor_mod((int64_t)keys[i], count);
         int first = afc_max(piece->first, next_day[piece->column]);
         if (first > piece->last)
             continue;
