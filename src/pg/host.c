@@ -13,8 +13,11 @@
 
 /* Zeroing maps pages at about a gigabyte a second, so a large block is done in pieces. */
 #define ZEROED_AT_ONCE ((size_t)4 << 20)
+#define KEPT_BLOCK ((size_t)4 << 20)
 #define HUGE_PAGE ((size_t)2 << 20)
+#define KEPT_BLOCK ((size_t)4 << 20)
 #define LARGE_ARRAY ((size_t)1 << 20)
+#define KEPT_BLOCK ((size_t)4 << 20)
 #define SCOPE_NAME "aviafc"
 
 #ifdef __SANITIZE_ADDRESS__
@@ -76,8 +79,22 @@ void *afc_alloc(size_t count, size_t size)
     return memory;
 }
 
+/*
+ * glibc gives freed memory back to the system above 128 kB, and mapping it again for each series
+ * can double the time of a fit. Freeing one larger block raises that threshold to twice its size,
+ * as it does after any sort: see M_MMAP_THRESHOLD in mallopt(3).
+ */
+static void keep_freed_memory(void)
+{
+    static bool done;
+    if (!done)
+        pfree(palloc(KEPT_BLOCK));
+    done = true;
+}
+
 AfcScope *afc_scope_open(void)
 {
+    keep_freed_memory();
     MemoryContext scope =
         AllocSetContextCreate(CurrentMemoryContext, SCOPE_NAME, ALLOCSET_DEFAULT_SIZES);
     MemoryContextSwitchTo(scope);
