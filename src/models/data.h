@@ -39,6 +39,7 @@ typedef struct AfcData {
     int x_stride;        /* from one column to the next */
     bool had_regressors; /* a wrapper chose among them: if none is left, no lags stand in */
     bool is_trial;       /* run only for its errors: nested models needn't estimate a spread */
+    bool is_unreported;  /* the fit is run and dropped: it needs no standard errors */
     AfcStep step;
     int64_t start;               /* the position of slot 0 */
     const AfcLabeller *labeller; /* may be NULL */

@@ -160,7 +160,9 @@ AfcStatus afc_fit_and_run(const AfcModel *model, const AfcData *data, AfcPath *p
 {
     AfcScope *scope = afc_scope_open();
     const AfcModel *fitted;
-    AfcStatus status = afc_fit(model, data, &fitted);
+    AfcData unreported = *data;
+    unreported.is_unreported = true;
+    AfcStatus status = afc_fit(model, &unreported, &fitted);
     if (!status)
         status = afc_run(fitted, data, path);
     afc_scope_close(scope);

@@ -76,6 +76,7 @@ static AfcStatus forecast_blocks(const AfcModel *model, const AfcData *data, int
     if (afc_count_known(data->y + first, origins * steps) == 0)
         return AFC_OK;
     AfcData past = afc_slice(data, 0, first, 0);
+    past.is_unreported = true;
     const AfcModel *fitted;
     AFC_TRY(afc_fit(model, &past, &fitted));
     for (int k = 0; k < origins; k++)

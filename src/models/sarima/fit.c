@@ -128,7 +128,8 @@ static AfcStatus estimate(AfcModel *model, const AfcData *data, const AfcSarimaH
     if (!isfinite(fit.log_likelihood))
         return afc_hint(afc_fail(AFC_NUMERICAL, "the likelihood of sarima could not be computed"),
                         "Look for extreme values, or use lower orders.");
-    afc_sarima_store(chosen, &fit, afc_arma_covariance(&chosen->sample, &fit), model->state);
+    double *covariance = data->is_unreported ? NULL : afc_arma_covariance(&chosen->sample, &fit);
+    afc_sarima_store(chosen, &fit, covariance, model->state);
     return AFC_OK;
 }
 

@@ -214,9 +214,11 @@ static inline void include_factor(Product *product, AfcVector factor)
     product->mantissa = (AfcVector)((bits & ((UINT64_C(1) << 52) - 1)) | (Bits)afc_splat(1));
 }
 
-static void run_steps(State *state, const AfcArmaFilter *filter, int lane)
+/* Inlined once with gaps and once without, where every step is plain. */
+static inline __attribute__((always_inline)) void
+run_steps(State *state, const AfcArmaFilter *filter, int lane, bool has_gaps)
 {
-    const bool *missing = filter->missing ? filter->missing + afc_order_lost(filter->order) : NULL;
+    const bool *missing = has_gaps ? filter->missing + afc_order_lost(filter->order) : NULL;
     AfcVector *predicted = state->predicted, *gain = state->gain, *change = state->change;
     AfcVector variance = state->variance, inverse = 1 / variance, scale = root(inverse);
     AfcVector unscored = zero;
@@ -233,7 +235,7 @@ static void run_steps(State *state, const AfcArmaFilter *filter, int lane)
             gain[length] = zero;
         AfcVector innovation = afc_load(innovations + at) - predicted[0];
         AfcVector total = variance, factor = variance, scaled = innovation * scale;
-        bool plain = !missing || (!missing[t] && state->excess.rank == 0);
+        bool plain = !has_gaps || (!missing[t] && state->excess.rank == 0);
         if (!plain) {
             state->variance = variance;
             total = missing[t] ? step_over_gap(state, innovation)
@@ -260,6 +262,7 @@ static void run_steps(State *state, const AfcArmaFilter *filter, int lane)
             variance -= reflection * change[0];
             inverse = 1 / variance;
             scale = root(inverse);
+#pragma GCC unroll 4
             for (int i = 0; i < length; i++) {
                 AfcVector old_gain = gain[i], old_change = change[i + 1];
                 if (plain)
@@ -363,7 +366,10 @@ void AFC_KERNEL(afc_arma_filter)(const AfcArmaFilter *filter)
         load_inputs(filter, lane);
         apply_ar(order, &factors, (AfcVector *)(filter->innovations + lane),
                  (size_t)filter->width / AFC_LANES, filter->n);
-        run_steps(&state, filter, lane);
+        if (filter->missing)
+            run_steps(&state, filter, lane, true);
+        else
+            run_steps(&state, filter, lane, false);
         if (filter->end)
             write_end(&state, filter->end);
     }
