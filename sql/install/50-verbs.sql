@@ -1,10 +1,11 @@
--- Verbs are parts 50 and up. A COST of 10,000 makes parallel plans attractive without setting off JIT.
+-- Verbs are parts 50 and up. The planner charges COST for each column of each row of (verb()).*, so
+-- 500 brings in workers at about 25 series, while more would soon set off costly JIT compilation.
 
 -- for each series type
 CREATE FUNCTION forecast(s @ts@_series, horizon integer, model forecast_model DEFAULT auto(),
                          level float8 DEFAULT 0.95, bounds float8[] DEFAULT NULL, on_error text DEFAULT 'raise')
     RETURNS SETOF @ts@_forecast
-    AS 'MODULE_PATHNAME', 'afc_forecast_rows' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000 ROWS 12;
+    AS 'MODULE_PATHNAME', 'afc_forecast_rows' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 500 ROWS 12;
 COMMENT ON FUNCTION forecast(@ts@_series, integer, forecast_model, float8, float8[], text) IS
     'The next steps of a series, each with an interval';
 
@@ -15,19 +16,19 @@ CREATE FUNCTION forecast_quantiles(s @ts@_series, horizon integer, probabilities
                                    model forecast_model DEFAULT auto(), bounds float8[] DEFAULT NULL,
                                    on_error text DEFAULT 'raise')
     RETURNS SETOF @ts@_quantile
-    AS 'MODULE_PATHNAME', 'afc_forecast_quantiles' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000 ROWS 36;
+    AS 'MODULE_PATHNAME', 'afc_forecast_quantiles' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 500 ROWS 36;
 COMMENT ON FUNCTION forecast_quantiles(@ts@_series, integer, float8[], forecast_model, float8[], text) IS
     'Quantiles of the next steps of a series, from one fit';
 
 CREATE FUNCTION fit(s @ts@_series, model forecast_model DEFAULT auto(), on_error text DEFAULT 'raise')
     RETURNS forecast_model
-    AS 'MODULE_PATHNAME', 'afc_fit_series' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000;
+    AS 'MODULE_PATHNAME', 'afc_fit_series' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 500;
 COMMENT ON FUNCTION fit(@ts@_series, forecast_model, text) IS
     'A model fitted to a series, to store, describe or apply later';
 
 CREATE FUNCTION residuals(s @ts@_series, model forecast_model DEFAULT auto(), on_error text DEFAULT 'raise')
     RETURNS @ts@_series
-    AS 'MODULE_PATHNAME', 'afc_residuals' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000;
+    AS 'MODULE_PATHNAME', 'afc_residuals' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 500;
 COMMENT ON FUNCTION residuals(@ts@_series, forecast_model, text) IS 'The series of a model''s one-step errors';
 
 CREATE TYPE @ts@_components AS (
@@ -38,13 +39,13 @@ COMMENT ON TYPE @ts@_components IS 'A row of components()';
 CREATE FUNCTION components(s @ts@_series, model forecast_model DEFAULT auto(), horizon integer DEFAULT 0,
                            on_error text DEFAULT 'raise')
     RETURNS SETOF @ts@_components
-    AS 'MODULE_PATHNAME', 'afc_components' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000 ROWS 100;
+    AS 'MODULE_PATHNAME', 'afc_components' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 500 ROWS 100;
 COMMENT ON FUNCTION components(@ts@_series, forecast_model, integer, text) IS
     'Each step''s fit or forecast as the sum of trend, season, holidays and regressors';
 
 CREATE FUNCTION extend_regressors(s @ts@_series, horizon integer, model forecast_model DEFAULT auto())
     RETURNS @ts@_series
-    AS 'MODULE_PATHNAME', 'afc_extend_regressors' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000;
+    AS 'MODULE_PATHNAME', 'afc_extend_regressors' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 500;
 COMMENT ON FUNCTION extend_regressors(@ts@_series, integer, forecast_model) IS
     'The series with each regressor forecast from its own last known value';
 

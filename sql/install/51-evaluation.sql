@@ -6,7 +6,7 @@ CREATE FUNCTION forecast_total(s @ts@_series, horizon integer, model forecast_mo
                                per text DEFAULT 'year', level float8 DEFAULT 0.95, bounds float8[] DEFAULT NULL,
                                on_error text DEFAULT 'raise')
     RETURNS SETOF @ts@_total
-    AS 'MODULE_PATHNAME', 'afc_forecast_total' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000 ROWS 2;
+    AS 'MODULE_PATHNAME', 'afc_forecast_total' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 500 ROWS 2;
 COMMENT ON FUNCTION forecast_total(@ts@_series, integer, forecast_model, text, float8, float8[], text) IS
     'The total of each calendar period that the horizon completes, with an interval';
 
@@ -19,7 +19,7 @@ CREATE FUNCTION backtest(s @ts@_series, horizon integer, model forecast_model DE
                          origins integer DEFAULT 5, stride integer DEFAULT NULL, level float8 DEFAULT 0.95,
                          bounds float8[] DEFAULT NULL, on_error text DEFAULT 'raise')
     RETURNS SETOF @ts@_backtest
-    AS 'MODULE_PATHNAME', 'afc_backtest' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000 ROWS 60;
+    AS 'MODULE_PATHNAME', 'afc_backtest' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 500 ROWS 60;
 COMMENT ON FUNCTION backtest(@ts@_series, integer, forecast_model, integer, integer, float8, float8[], text) IS
     'Forecasts from earlier origins, beside what then happened';
 
@@ -31,7 +31,7 @@ COMMENT ON TYPE @ts@_impact IS 'A row of impact()';
 CREATE FUNCTION impact(s @ts@_series, since @ts@, model forecast_model DEFAULT auto(), level float8 DEFAULT 0.95,
                        bounds float8[] DEFAULT NULL, on_error text DEFAULT 'raise')
     RETURNS SETOF @ts@_impact
-    AS 'MODULE_PATHNAME', 'afc_impact' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10000 ROWS 24;
+    AS 'MODULE_PATHNAME', 'afc_impact' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 500 ROWS 24;
 COMMENT ON FUNCTION impact(@ts@_series, @ts@, forecast_model, float8, float8[], text) IS
     'What happened since a time, against what would have been had nothing changed';
 

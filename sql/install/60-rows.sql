@@ -17,7 +17,7 @@ CREATE FUNCTION aviafc_ols_finish(internal) RETURNS forecast_model
 COMMENT ON FUNCTION aviafc_ols_finish(internal) IS 'Internal: solves a regression';
 
 CREATE FUNCTION aviafc_train_finish(internal) RETURNS forecast_model
-    AS 'MODULE_PATHNAME', 'afc_train_finish' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10000;
+    AS 'MODULE_PATHNAME', 'afc_train_finish' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
 COMMENT ON FUNCTION aviafc_train_finish(internal) IS 'Internal: fits a model to the collected rows';
 
 CREATE FUNCTION aviafc_ols_add(internal, float8, float8[]) RETURNS internal
