@@ -89,7 +89,7 @@ typedef struct AfcGainTangents {
     AfcTangent alpha, beta, gamma;
 } AfcGainTangents;
 
-/* A pass over a series. It uses up the smoother's states and the tangents of the states. */
+/* A pass over a series. It leaves the smoother's states, and their tangents, as at the end. */
 typedef struct AfcSmoothingPass {
     AfcGainTangents gains;
     AfcTangent phi, level, slope;

@@ -40,9 +40,31 @@ SELECT is_close(greatest(abs(forecast / means[i] - 1),
 FROM early, from_r, fit(s, ets(e, 'Ad', c)) AS fitted,
      forecast(s, 26, jsonb_set(fitted, '{state}', fitted -> 'state' || jsonb_build_object(
          'alpha', 0.4, 'beta', 0.05, 'gamma', 0.2, 'phi', phi, 'sigma', errors[1] / CASE e WHEN 'M' THEN means[1] ELSE 1 END,
-         'first', jsonb_build_object('level', level, 'slope', slope, 'season', season)))),
+         'doubt', '{}'::jsonb, 'first', jsonb_build_object('level', level, 'slope', slope, 'season', season)))),
      array_position('{1,13,26}', step) AS i
 WHERE i IS NOT NULL;
+
+-- The delta method by hand: with J the fits' derivatives by the first level and alpha, taken by finite
+-- differences, and t those of the next forecast, its variance is sigma^2 (1 + t'(J'J)^-1 t).
+WITH simple AS (SELECT s, fit(s, ets('A', 'N', 'N')) AS m FROM planted('100 + 3 * sin(t / 3.0) + noise(t) / 2', 20) AS s),
+derivatives AS (
+    SELECT own.actual IS NULL AS is_next, 1e6 * (by_level.fitted - own.fitted) AS a, 1e6 * (by_alpha.fitted - own.fitted) AS b
+    FROM simple, components(s, m, 1) AS own
+    JOIN components(s, jsonb_set(m, '{state,first,level}', to_jsonb((m #> '{state,first,level}')::numeric + 1e-6)), 1) AS by_level USING (ts)
+    JOIN components(s, jsonb_set(m, '{state,alpha}', to_jsonb((m #> '{state,alpha}')::numeric + 1e-6)), 1) AS by_alpha USING (ts))
+SELECT is_close((known.upper - known.forecast) / (blind.upper - blind.forecast),
+                sqrt(1 + (bb * a * a - 2 * ab * a * b + aa * b * b) / (aa * bb - ab * ab)), 1e-5,
+                'the interval allows for the errors of the estimates')
+FROM (SELECT sum(a * a) AS aa, sum(a * b) AS ab, sum(b * b) AS bb FROM derivatives WHERE NOT is_next) AS gram,
+     derivatives, simple, forecast(s, 1, m) AS known, forecast(s, 1, m #- '{state,doubt}') AS blind
+WHERE is_next;
+
+-- N1403 of the M3 competition, over 120. Its likeliest level comes close to 0 in the last year.
+SELECT cmp_ok(max(forecast), '<', 62::float8, 'a multiplicative season does not explode: the greatest value is 62')
+FROM (SELECT series(month_of(t::int), y) AS s
+      FROM unnest('{14,16,1,9,7,12,4,6,34,13,4,6,51,17,33,18,1,10,9,9,9,18,2,12,10,13,21,5,13,27,62,4,22,8,26,10,8,4,5,1,22,6,5,7,11,18,
+                    10,15,11,5}'::int[]) WITH ORDINALITY AS given (y, t)) AS erratic,
+     unnest(ARRAY[holt_winters(), holt_winters('multiplicative')]) AS m, forecast(s, 18, m) GROUP BY m;
 
 -- statsforecast 2.0.3: Theta, OptimizedTheta, DynamicTheta and DynamicOptimizedTheta
 SELECT is_close(forecast / want, 1, 0.005, format('theta(dynamic => %s, optimized => %s) a year ahead', d, o))

@@ -6,10 +6,12 @@
 #include "models/ets/ets.h"
 
 #include "numeric/box.h"
+#include "numeric/summary.h"
 
 #define MOST_STEPS 60
 #define MOST_RETREATS 6
 #define LONGEST_MOVE 0.3
+#define HIGHEST_PEAK 3        /* of the next cycle, in greatest values so far */
 #define CONVERGED 2e-3        /* in deviance */
 #define LEAST_VARIANCE 1e-22  /* exact fits tie here, rather than compete on rounding errors */
 #define MOST_FREE_CYCLES 1000 /* past this, an average over the cycles is as good */
@@ -252,4 +254,59 @@ void afc_ets_estimate(const AfcEtsProblem *problem, double to_beat, AfcEtsPoint 
             length *= afc_clamp(linear / (2 * (linear - fall)), 0.1, 0.5);
         }
     }
+}
+
+bool afc_ets_season_explodes(const AfcEtsProblem *problem, AfcEtsPoint point)
+{
+    AfcSmoother form = afc_ets_smoother(problem->form);
+    if (form.relative_error || !form.ratio_season)
+        return false;
+    Layout layout = lay_out(problem);
+    evaluate(problem, &layout, &point);
+    const AfcSmoother *last = &problem->workspace->pass.smoother;
+    return last->level * afc_magnitude(last->season, last->period) >
+           HIGHEST_PEAK * afc_magnitude(problem->y, problem->n);
+}
+
+/*
+ * The delta method: a last state whose derivatives by the estimates are t has the variance
+ * sigma^2 t'(J'J)^-1 t. The next season's doubt counts toward the level's.
+ */
+AfcEtsDoubt afc_ets_doubt(const AfcEtsProblem *problem, AfcEtsPoint point)
+{
+    AfcEtsWorkspace *work = problem->workspace;
+    Layout layout = lay_out(problem);
+    evaluate(problem, &layout, &point);
+    const AfcSmoother *last = &work->pass.smoother;
+    int count = layout.states + layout.rates, phase = problem->n % problem->period;
+    const double *of_season = work->pass.season + phase * afc_padded(work->pass.parameters);
+    double season = last->season[phase], *level = work->pass.level, *slope = work->pass.slope;
+    AfcNextStep next = afc_smoother_predict(last, season);
+    double by_level = last->ratio_season ? season : 1;
+    double error = (last->relative_error ? next.value : 1) / by_level;
+    for (int i = 0; i < count; i++) {
+        level[i] += of_season[i] * (last->ratio_season ? next.base / season : 1);
+        slope[i] *= last->ratio_trend ? last->level / last->slope : 1;
+    }
+
+    AFC_DISPATCH(afc_smoothing_eliminate)(&work->sums, count, count);
+    AfcEtsDoubt doubt = {0};
+    for (int i = 0; i < count; i++) {
+        const double *row = work->sums.gram[i];
+        double weight = row[i] / afc_square(error);
+        doubt.level += weight * level[i] * level[i];
+        doubt.cross += weight * level[i] * slope[i];
+        doubt.slope += weight * slope[i] * slope[i];
+        for (int k = i + 1; k < count; k++) {
+            level[k] -= row[k] * row[i] * level[i];
+            slope[k] -= row[k] * row[i] * slope[i];
+        }
+    }
+
+    /* Where the data hardly determines an estimate, first-order terms overstate its effect. */
+    double excess = fmax(1, fmax(doubt.level, doubt.slope));
+    if (!isfinite(doubt.level + doubt.slope))
+        return (AfcEtsDoubt){0};
+    return (AfcEtsDoubt){doubt.level / excess, afc_clamp(doubt.cross / excess, -1, 1),
+                         doubt.slope / excess};
 }

@@ -43,6 +43,13 @@ static const AfcField states_fields[] = {
 };
 static const AfcRecord states_record = AFC_RECORD_OF(AfcEtsStates, states_fields);
 
+static const AfcField doubt_fields[] = {
+    AFC_REAL(AfcEtsDoubt, level, 0, 1, AFC_DEFAULT(0)),
+    AFC_REAL(AfcEtsDoubt, cross, -1, 1, AFC_DEFAULT(0)),
+    AFC_REAL(AfcEtsDoubt, slope, 0, 1, AFC_DEFAULT(0)),
+};
+static const AfcRecord doubt_record = AFC_RECORD_OF(AfcEtsDoubt, doubt_fields);
+
 static const AfcField state_fields[] = {
     AFC_RECORD(AfcEtsState, form, &form_record),
     AFC_REAL(AfcEtsState, alpha, 1e-4, 1),
@@ -51,6 +58,7 @@ static const AfcField state_fields[] = {
     AFC_REAL(AfcEtsState, phi, 0.8, 1),
     AFC_RECORD(AfcEtsState, first, &states_record),
     AFC_RECORD(AfcEtsState, last, &states_record),
+    AFC_RECORD(AfcEtsState, doubt, &doubt_record),
     AFC_REAL(AfcEtsState, sigma, 0, DBL_MAX),
     AFC_ANY_REAL(AfcEtsState, log_likelihood),
     AFC_INT(AfcEtsState, parameters, 1, 2 * AFC_MAX_PERIOD),

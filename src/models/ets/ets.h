@@ -42,10 +42,19 @@ typedef struct AfcEtsStates {
     AfcReals season;
 } AfcEtsStates;
 
+/*
+ * What the estimates' own errors add to the variance of the last level and slope, and their
+ * covariance, as multiples of the variance of an error one step ahead.
+ */
+typedef struct AfcEtsDoubt {
+    double level, cross, slope;
+} AfcEtsDoubt;
+
 typedef struct AfcEtsState {
     AfcEtsForm form;
     double alpha, beta, gamma, phi;
     AfcEtsStates first, last; /* before and after the training series */
+    AfcEtsDoubt doubt;
     double sigma, log_likelihood;
     int parameters;    /* with the variance */
     int unused_period; /* a season that the series was too short to try, or 0 */
@@ -107,6 +116,14 @@ AfcSmoother afc_ets_smoother_at(const AfcEtsProblem *problem, const AfcEtsPoint 
  * to fall below `to_beat`. The deviance is infinite if the point can't be started from.
  */
 void afc_ets_estimate(const AfcEtsProblem *problem, double to_beat, AfcEtsPoint *point);
+
+/*
+ * An additive error doesn't mind a level that nears 0, but a season that is a ratio to it then
+ * explodes, unseen by the likelihood if that happens in the last cycle.
+ */
+bool afc_ets_season_explodes(const AfcEtsProblem *problem, AfcEtsPoint point);
+
+AfcEtsDoubt afc_ets_doubt(const AfcEtsProblem *problem, AfcEtsPoint point);
 
 /* Whether the weight of old observations dies away. */
 bool afc_ets_is_stable(AfcGains gains, double phi, int period);

@@ -88,12 +88,12 @@ typedef struct SeasonDoubt {
  * Carries the covariance of the states forward, in constant time a step. This is exact for additive
  * trends and seasons, and to first order for ratios. A ratio trend is carried as logarithms.
  */
-static void forecast_spread(const AfcSmoother *smoother, double sigma, const AfcData *data,
-                            AfcPath *path)
+static void forecast_spread(const AfcSmoother *smoother, const AfcEtsState *state,
+                            const AfcData *data, AfcPath *path)
 {
     AfcGains gain = smoother->gains;
     int period = smoother->period;
-    double phi = smoother->phi, cycle_damping = pow(phi, period);
+    double sigma = state->sigma, phi = smoother->phi, cycle_damping = pow(phi, period);
     double cycle_growth = phi == 1 ? period : phi * (1 - cycle_damping) / (1 - phi);
     double unit = fmax(fabs(path->value[data->n]), smoother->relative_error ? 0 : sigma);
     unit = unit > 0 ? unit : 1;
@@ -107,6 +107,13 @@ static void forecast_spread(const AfcSmoother *smoother, double sigma, const Afc
         double by_season = smoother->ratio_season ? base : 1;
 
         SeasonDoubt *doubt = &doubts[h % period];
+        if (h == 0 && by_level != 0) {
+            double error =
+                afc_square((smoother->relative_error ? sigma * value : sigma / unit) / by_level);
+            level = state->doubt.level * error;
+            cross = state->doubt.cross * error;
+            slope = state->doubt.slope * error;
+        }
         level += phi * (2 * cross + phi * slope);
         cross = phi * (cross + phi * slope);
         slope *= phi * phi;
@@ -158,7 +165,7 @@ AfcStatus afc_ets_run(const AfcModel *model, const AfcData *data, AfcPath *path)
                                      afc_ets_name(state->form), afc_label(data, t)),
                             "Use an additive or damped trend, a shorter horizon, or fit again.");
     if (data->horizon > 0)
-        forecast_spread(&smoother, state->sigma, data, path);
+        forecast_spread(&smoother, state, data, path);
     fill_memory(&smoother, data, path->memory);
     path->freedom = afc_max(model->training.observations - state->parameters + 1, 1);
     path->has_seasonal = true;

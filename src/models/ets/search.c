@@ -159,6 +159,8 @@ static double try_start(Search *search, AfcEtsForm form, const Start *start)
     double penalty = afc_criterion(AFC_AICC, 0, trial.parameters, search->series.known);
     trial.point = start_at(search, &trial.problem, start);
     afc_ets_estimate(&trial.problem, search->best.score - penalty, &trial.point);
+    if (afc_ets_season_explodes(&trial.problem, trial.point))
+        trial.point.deviance = INFINITY;
     trial.score = trial.point.deviance + penalty;
     if (is_better(&trial, &search->best))
         search->best = trial;
@@ -208,6 +210,7 @@ static void record(const Search *search, AfcEtsState *state)
     state->gamma = smoother.gains.gamma;
     state->phi = smoother.phi;
     state->first = first_states(&smoother, search->scale);
+    state->doubt = afc_ets_doubt(&best->problem, best->point);
     state->parameters = best->parameters;
     state->sigma = sqrt(best->point.squares / (n - best->parameters + 1)) *
                    (smoother.relative_error ? 1 : search->scale);

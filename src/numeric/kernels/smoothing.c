@@ -189,6 +189,7 @@ AFC_INLINE void run_pass(AfcSmoothingPass *pass, const double *y, int n, AfcSmoo
         if (top % (CHUNK * CHUNK) == 0)
             afc_check_interrupts();
     }
+    pass->smoother = run.smoother;
     sums->log_scale += log(run.scale);
     sums->squares =
         run.least > 0 && isfinite(run.squares + sums->log_scale) ? run.squares : INFINITY;
