@@ -2,15 +2,6 @@
 \ir support/common.sql
 SELECT no_plan();
 
-CREATE FUNCTION planted(formula text) RETURNS date_series LANGUAGE plpgsql AS $$
-DECLARE
-    s date_series;
-BEGIN
-    EXECUTE format('SELECT (series(month_of(t), %s)).* FROM generate_series(1, 72) AS t,
-                    LATERAL (SELECT base(t) + noise(t) AS y) AS clean', formula) INTO s;
-    RETURN s;
-END $$;
-
 CREATE TABLE models AS SELECT m ->> 'kind' AS name, m::forecast_model
 FROM unnest(ARRAY[auto()::jsonb, ets(), theta(), sarima(), seasonal_naive(), prophet()]) AS m;
 

@@ -3,22 +3,13 @@
 SELECT no_plan();
 
 -- Months 1 to n of a formula in t and y = base(t) + noise(t).
-CREATE FUNCTION monthly(formula text, n int DEFAULT 72) RETURNS date_series LANGUAGE plpgsql AS $$
-DECLARE
-    s date_series;
-BEGIN
-    EXECUTE format('SELECT (series(month_of(t), %s)).* FROM generate_series(1, %s) AS t,
-                    LATERAL (SELECT base(t) + noise(t) AS y) AS clean', formula, n) INTO s;
-    RETURN s;
-END $$;
-
 -- The next year is within `share` of `factor` times base(), with a like note and a narrow interval.
 CREATE FUNCTION continues(what text, formula text, noted text, share float8 DEFAULT 0.03, factor float8 DEFAULT 1, n int DEFAULT 72)
 RETURNS SETOF text LANGUAGE sql AS $$
     SELECT unnest(ARRAY[is_close(max(abs(forecast / (factor * base(n + step)) - 1)), 0, share, what || ': the forecast'),
                         cmp_ok(max(greatest(upper - forecast, forecast - lower) / forecast), '<', 0.1::float8, what || ': the interval'),
                         alike(coalesce(min(note), ''), noted, what || ': the note')])
-    FROM forecast(monthly(formula, n), 12)
+    FROM forecast(planted(formula, n), 12)
 $$;
 
 SELECT continues('no noise', 'base(t)', '', 1e-5);
@@ -35,16 +26,16 @@ SELECT continues('a suspension', 'CASE WHEN t BETWEEN 44 AND 49 THEN 0 ELSE y EN
 SELECT continues('a halving', 'CASE WHEN t >= 55 THEN y / 2 ELSE y END', 'level shift of -__\% at 2020-07-01 followed', factor => 0.5);
 SELECT continues('a tripling', 'CASE WHEN t >= 64 THEN 3 * y ELSE y END', 'level shift%2021-04-01%', factor => 3);
 SELECT ok(abs(forecast / base(84) - 0.5) < 0.02 AND upper > 0.75 * base(84), 'a shift two months old is followed, but may yet be undone')
-FROM forecast(monthly('CASE WHEN t >= 71 THEN y / 2 ELSE y END'), 12) WHERE step = 12;
+FROM forecast(planted('CASE WHEN t >= 71 THEN y / 2 ELSE y END'), 12) WHERE step = 12;
 
 SELECT is(ARRAY[min(lower), max(upper)]::numeric(9, 5)[], ARRAY[value, value]::numeric[], 'always ' || value)
-FROM unnest('{42,0,-7}'::int[]) AS value, forecast(monthly(value::text, 15), 6) GROUP BY value;
+FROM unnest('{42,0,-7}'::int[]) AS value, forecast(planted(value::text, 15), 6) GROUP BY value;
 SELECT ok(bool_and(abs(forecast / 500 - 1) < 0.25 AND lower < forecast AND upper < 'Infinity' AND note IS NOT NULL), n || ' months get a noted answer')
-FROM unnest('{1,2,5,13}'::int[]) AS n, forecast(align(monthly('y', n), '1 month'), 6) GROUP BY n;
+FROM unnest('{1,2,5,13}'::int[]) AS n, forecast(align(planted('y', n), '1 month'), 6) GROUP BY n;
 SELECT ok(bool_and(forecast = 0 AND note = 'zero since 2022-01-01: taken as closed'), n - 72 || ' zeros are a closure')
-FROM unnest('{75,90,130}'::int[]) AS n, forecast(monthly('CASE WHEN t <= 72 THEN y ELSE 0 END', n), 12) GROUP BY n;
+FROM unnest('{75,90,130}'::int[]) AS n, forecast(planted('CASE WHEN t <= 72 THEN y ELSE 0 END', n), 12) GROUP BY n;
 SELECT is_close(max(abs(forecast - CASE WHEN (n + step) % 12 BETWEEN 4 AND 10 THEN base(n + step) ELSE 0 END)), 0, 15, 'summers only, ' || n || ' months')
-FROM unnest('{72,75,78}'::int[]) AS n, forecast(monthly('CASE WHEN t % 12 BETWEEN 4 AND 10 THEN y ELSE 0 END', n), 12) GROUP BY n;
+FROM unnest('{72,75,78}'::int[]) AS n, forecast(planted('CASE WHEN t % 12 BETWEEN 4 AND 10 THEN y ELSE 0 END', n), 12) GROUP BY n;
 SELECT ok(bool_and(lower >= 0 AND forecast < 8), 'a decline stops at zero')
 FROM forecast((SELECT series(t, y) FROM unnest('{60,52,41,33,24,15,8}'::float8[]) WITH ORDINALITY AS given (y, t)), 5);
 SELECT ok(bool_and(forecast BETWEEN 0.7 AND 2.5 AND upper BETWEEN 4 AND 20 AND note LIKE '%intermittent%'), 'mostly zeros give the mean rate, 22 / 15')
@@ -98,10 +89,10 @@ GROUP BY period, given;
 
 -- Stored models
 SELECT is_close(max(abs(forecast / base(96 + step) - 1)), 0, 0.02, 'a fitted model follows later data, and cleans it')
-FROM forecast(monthly('CASE t WHEN 90 THEN 0 ELSE y END', 96), 12, fit(monthly('y')));
+FROM forecast(planted('CASE t WHEN 90 THEN 0 ELSE y END', 96), 12, fit(planted('y')));
 SELECT is_close(forecast, base(73) - 1000, 15, 'a model fitted to positive values meets negative ones')
-FROM forecast(monthly('y - 1000'), 1, fit(monthly('y')));
-SELECT fails_like(format('SELECT forecast(monthly(''y''), 1, %L)', fit(monthly('y'))::jsonb #- '{state,members,0,bank}'), '22023:%bank%', 'a member without its bank');
+FROM forecast(planted('y - 1000'), 1, fit(planted('y')));
+SELECT fails_like(format('SELECT forecast(planted(''y''), 1, %L)', fit(planted('y'))::jsonb #- '{state,members,0,bank}'), '22023:%bank%', 'a member without its bank');
 
 -- A history longer than the window that forecasts rest on
 CREATE TABLE long AS SELECT series(date '1990-01-01' + t, 100 + 10 * (t % 7) + noise(t)) AS s FROM generate_series(1, 10000) AS t;

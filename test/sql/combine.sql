@@ -39,8 +39,7 @@ SET max_parallel_workers_per_gather = 0;
 CREATE TABLE serial AS TABLE scores;
 SET max_parallel_workers_per_gather = 2;
 SET parallel_setup_cost = 0;
-CREATE FUNCTION plan_of(query text) RETURNS SETOF text LANGUAGE plpgsql AS $$ BEGIN RETURN QUERY EXECUTE 'EXPLAIN ' || query; END $$;
-SELECT ok(bool_or(line ~ 'Partial Aggregate'), 'the plan is parallel') FROM plan_of('TABLE scores') AS line;
+SELECT ok(is_partial('TABLE scores'), 'the plan is parallel');
 CREATE TABLE parallel AS TABLE scores;
 SELECT results_eq('TABLE parallel', 'TABLE serial', 'the same bits in parallel');
 SELECT results_eq(format($$SELECT accuracy(y, f[1], y / 2, abs(f[2]) + y / 2, t), combine_weights(y, f), combine_weights(y, f, 'mape')

@@ -10,8 +10,6 @@ CREATE FUNCTION trained(model forecast_model, n int DEFAULT 200) RETURNS forecas
     RETURN (SELECT train(y, x, model) FROM rows WHERE t <= n);
 CREATE FUNCTION test_error(fitted forecast_model) RETURNS float8
     RETURN (SELECT sqrt(avg((predict(fitted, x) - truth) ^ 2)) FROM rows WHERE t > 200);
-CREATE FUNCTION statistic(fitted forecast_model, wanted text) RETURNS float8
-    RETURN (SELECT value FROM fit_statistics(fitted) WHERE name = wanted);
 CREATE TABLE learners AS
 SELECT * FROM (VALUES ('svr', svr()), ('mlp', mlp()), ('logistic mlp', mlp(10, activation => 'logistic')),
                       ('large mlp', mlp(128))) AS given (name, model);

@@ -2,9 +2,6 @@
 \i examples/data/load.sql
 SELECT no_plan();
 
-CREATE FUNCTION statistic(m forecast_model, wanted text) RETURNS float8
-    RETURN (SELECT value FROM fit_statistics(m) WHERE name = wanted);
-
 -- Prophet 1.3.0 with the same settings: steps 1, 7 and 12, and Stan's lp__.
 CREATE TABLE peer AS
 SELECT name, s, fit(s, model) AS m, expected, log_posterior

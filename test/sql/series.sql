@@ -137,9 +137,7 @@ SET parallel_setup_cost = 0;
 SET parallel_tuple_cost = 0;
 CREATE TABLE parallel AS SELECT series(t, y, x) AS s FROM many;
 SELECT is((SELECT s::text FROM parallel), (SELECT s::text FROM serial), 'workers build the same series');
-CREATE FUNCTION plan_of(query text) RETURNS SETOF text LANGUAGE plpgsql AS $$ BEGIN RETURN QUERY EXECUTE 'EXPLAIN ' || query; END $$;
-SELECT ok(bool_or(line LIKE '%Partial Aggregate%'), 'series is a parallel aggregate')
-FROM plan_of('SELECT series(t, y, x) FROM many') AS line;
+SELECT ok(is_partial('SELECT series(t, y, x) FROM many'), 'series is a parallel aggregate');
 SELECT results_eq('SELECT (series(t, t) OVER (ORDER BY t DESC ROWS 1 PRECEDING)).y FROM generate_series(1, 3) AS t',
                   $$VALUES ('{3}'::float8[]), ('{2,3}'), ('{1,2}')$$, 'as a window function');
 

@@ -26,3 +26,30 @@ END $$;
 
 CREATE FUNCTION fails_like(query text, pattern text, description text) RETURNS text
     RETURN alike(error_of(query), pattern, description);
+
+-- A series of a formula in t and y, which is base(t) + noise(t).
+CREATE FUNCTION planted(formula text, n int DEFAULT 72) RETURNS date_series LANGUAGE plpgsql AS $$
+DECLARE
+    s date_series;
+BEGIN
+    EXECUTE format('SELECT (series(month_of(t), %s)).* FROM generate_series(1, %s) AS t,
+                    LATERAL (SELECT base(t) + noise(t) AS y) AS clean', formula, n) INTO s;
+    RETURN s;
+END $$;
+
+CREATE FUNCTION statistic(fitted forecast_model, wanted text) RETURNS float8
+    RETURN (SELECT value FROM fit_statistics(fitted) WHERE name = wanted);
+
+-- The plan is parallel, and only the workers see rows, so their states must be sent and combined.
+CREATE PROCEDURE force_workers() LANGUAGE sql AS $$
+    SET parallel_setup_cost = 0; SET parallel_tuple_cost = 0; SET min_parallel_table_scan_size = 0;
+    SET max_parallel_workers_per_gather = 2; SET parallel_leader_participation = off;
+$$;
+
+CREATE FUNCTION is_partial(query text) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    plan json;
+BEGIN
+    EXECUTE 'EXPLAIN (FORMAT JSON) ' || query INTO plan;
+    RETURN plan::text LIKE '%"Partial Mode": "Partial"%';
+END $$;

@@ -14,17 +14,3 @@ CREATE FUNCTION all_close(have float8[], want float8[], tolerance float8, descri
             FROM (SELECT cardinality(have) = cardinality(want)
                          AND bool_and(a IS NOT DISTINCT FROM b OR coalesce(abs(a - b) / greatest(abs(b), 1e-300) <= tolerance, false))
                   FROM unnest(have, want) AS pair (a, b)) AS result (agree));
-
--- The plan is parallel, and only the workers see rows, so their states must be sent and combined.
-CREATE PROCEDURE force_workers() LANGUAGE sql AS $$
-    SET parallel_setup_cost = 0; SET parallel_tuple_cost = 0; SET min_parallel_table_scan_size = 0;
-    SET max_parallel_workers_per_gather = 2; SET parallel_leader_participation = off;
-$$;
-
-CREATE FUNCTION is_partial(query text) RETURNS boolean LANGUAGE plpgsql AS $$
-DECLARE
-    plan json;
-BEGIN
-    EXECUTE 'EXPLAIN (FORMAT JSON) ' || query INTO plan;
-    RETURN plan::text LIKE '%"Partial Mode": "Partial"%';
-END $$;
