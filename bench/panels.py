@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import gzip
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -68,6 +69,15 @@ class Panel:
     @property
     def horizon(self) -> int:
         return len(self.series[0].test)
+
+    def mase(self, forecasts: Iterable[Sequence[float]]) -> float:
+        """The mean over the series, each scaled by its mean absolute seasonal difference."""
+        lag = self.period
+        scores = [
+            np.mean(np.abs(s.test - values)) / np.mean(np.abs(s.train[lag:] - s.train[:-lag]))
+            for s, values in zip(self.series, forecasts, strict=True)
+        ]
+        return float(np.mean(scores))
 
     def sample(self, count: int) -> Panel:
         """At most this many series, evenly spaced."""

@@ -112,18 +112,6 @@ def one_step_ahead(bench: Bench, panel: Panel) -> None:
     print_table(("Panel", "Model", "MASE one step ahead", "ms a series"), rows)
 
 
-def coverage(bench: Bench, panel: Panel) -> tuple[object, ...]:
-    shares = [
-        bench.execute(
-            "SELECT round(100 * avg((y BETWEEN lower AND upper)::int))"
-            f" FROM (SELECT series_id, (forecast(s, {panel.horizon}, {model})).*"
-            f" FROM {bench.series_table(panel)}) AS f JOIN {panel.name} USING (series_id, ts)"
-        )[0][0]
-        for model in ("prophet()", "neural_prophet()")
-    ]
-    return (panel.name, *(f"{share}%" for share in shares))
-
-
 def run(bench: Bench) -> None:
     for name in ("cmdstanpy", "prophet"):
         logging.getLogger(name).disabled = True
@@ -139,8 +127,3 @@ def run(bench: Bench) -> None:
         speed(bench, panel)
     speed(bench, generate("day", 2, 1000, gaps=0.05), regressor=True)
     one_step_ahead(bench, bench.panel("europe_daily"))
-    names = ("china_monthly", "routes_monthly", "europe_daily", "m3_monthly", "m3_yearly")
-    print_table(
-        ("Panel", "prophet(): in the 95% interval", "neural_prophet()"),
-        [coverage(bench, bench.panel(name)) for name in names],
-    )

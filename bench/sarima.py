@@ -138,12 +138,7 @@ def score_search(bench: Bench) -> None:
                     GROUP BY series_id"""
             )
         )
-        errors = [
-            np.mean(np.abs(s.test - forecasts[s.name]))
-            / np.mean(np.abs(s.train[panel.period :] - s.train[: -panel.period]))
-            for s in panel.series
-        ]
-        rows.append((panel.name, f"{np.mean(errors):.3f}"))
+        rows.append((panel.name, f"{panel.mase(forecasts[s.name] for s in panel.series):.3f}"))
     print_table(("Panel", "MASE of sarima()"), rows)
 
 

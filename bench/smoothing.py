@@ -88,15 +88,6 @@ def compare_aggregates(bench: Bench) -> None:
         bench.compare(work, "300,000 rows", ours, "plain SQL sums", theirs)
 
 
-def mean_mase(panel: Panel, forecasts: list[list[float]]) -> str:
-    lag = panel.period
-    scores = [
-        np.mean(np.abs(s.test - values)) / np.mean(np.abs(s.train[lag:] - s.train[:-lag]))
-        for s, values in zip(panel.series, forecasts, strict=True)
-    ]
-    return f"{np.mean(scores):.3f}"
-
-
 def compare_with_r(bench: Bench, panel: Panel) -> tuple[object, ...]:
     one = f"FROM {bench.series_table(panel)} WHERE series_id = %s"
     gains: list[float] = []
@@ -117,8 +108,8 @@ def compare_with_r(bench: Bench, panel: Panel) -> tuple[object, ...]:
         len(gains),
         f"{np.mean(np.array(gains) >= -TOLERANCE):.1%}",
         f"{np.median(gains):+.2f}",
-        mean_mase(panel, ours),
-        mean_mase(panel, [values for _, values in chosen.values()]),
+        f"{panel.mase(ours):.3f}",
+        f"{panel.mase(values for _, values in chosen.values()):.3f}",
     )
 
 
