@@ -62,7 +62,7 @@ static AfcStatus explain_no_forecast(const AfcForecast *forecast, int t)
     }
     return afc_hint(afc_fail(AFC_NUMERICAL, "the forecast of %s is not finite at %s",
                              forecast->path->title, afc_label(data, t)),
-                    "Use a shorter horizon, smaller units, or a model that grows less steeply.");
+                    "Use a shorter horizon, larger units, or a model that grows less steeply.");
 }
 
 static AfcStatus check_horizon(const AfcForecast *forecast, bool may_lack_x)

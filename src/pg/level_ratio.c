@@ -12,7 +12,7 @@ static AfcStatus emit_test(AfcVerb *verb, const void *unused)
     AfcLevelRatio test = afc_level_ratio_test(y, n);
     if (!isfinite(test.shift))
         return afc_hint(afc_fail(AFC_NUMERICAL, "the shift that would pass the test overflows"),
-                        "Use smaller units.");
+                        "Use larger units.");
     afc_row_datum(&verb->row, BoolGetDatum(test.passed));
     double columns[] = {test.min_ratio, test.max_ratio, test.lower, test.upper, test.shift};
     for (int i = 0; i < AFC_COUNT(columns); i++)
