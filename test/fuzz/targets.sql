@@ -65,17 +65,22 @@ CREATE FUNCTION sample_for(model jsonb) RETURNS timestamp_series STABLE RETURN (
              hashtext(concat(model -> 'options', step, with_x))
     LIMIT 1);
 
+-- Fitting is slow, so a model that isn't fitted gets only two of the queries.
 INSERT INTO queries
-SELECT 'models', format($$WITH given AS MATERIALIZED (SELECT m, sample_for(m) AS s FROM CAST(convert_from($1, 'UTF8') AS jsonb) AS m) %s$$, query)
-FROM unnest(ARRAY[
-    $$SELECT sane(lower, forecast, upper) FROM given, forecast(s, 4, m)$$,
+SELECT 'models', format($$WITH given AS MATERIALIZED (
+    SELECT m, sample_for(m) AS s FROM CAST(convert_from($1, 'UTF8') AS jsonb) AS m WHERE %s) %s$$, condition, query)
+FROM (VALUES
+    ('true', $$SELECT sane(lower, forecast, upper) FROM given, forecast(s, 4, m)$$),
+    ($$NOT m ? 'state'$$, $$SELECT true FROM given, generate_series(1, 9) AS t HAVING train(t % 4, ARRAY[t, 9 / t], m) IS NULL$$)
+    UNION ALL SELECT $$m ? 'state'$$, unnest(ARRAY[
     $$SELECT finite(fitted, trend, seasonal, holiday, regressors, residual) FROM given, components(s, m, 2)$$,
     $$SELECT sane(lower, forecast, upper) FROM given,
-          forecast_total(align(ROW((s).ts[58:], (s).y[58:], (s).x[58:], NULL)::timestamp_series, fill => 1), 4, m, 'horizon')$$,
-    $$SELECT sane(lower, forecast, upper) FROM given, forecast(s, 1100, m) WHERE (s).x IS NULL AND m ? 'state' LIMIT 30$$,
+          forecast_total(ROW((s).ts[58:], (s).y[58:], (s).x[58:], NULL)::timestamp_series, 4, m, 'horizon')$$,
+    $$SELECT sane(lower, forecast, upper) FROM given, forecast_total(s, 1100, m, 'horizon') WHERE (s).x IS NULL$$,
+    $$SELECT sane(lower, expected, upper) FROM given, anomalies(s, m)$$,
     $$SELECT finite(estimate, std_error, statistic, p_value) FROM given, coefficients(m)$$,
     $$SELECT finite(value) FROM given, fit_statistics(m)$$,
-    $$SELECT finite(predict(m, '{3,-1}'::float8[])) FROM given$$]) AS query;
+    $$SELECT finite(predict(m, '{3,-1}'::float8[])) FROM given$$])) AS listed (condition, query);
 
 -- Typed series. The first letter chooses the type.
 SET timezone = 'America/New_York';
@@ -107,6 +112,7 @@ SELECT 'series', format($$
     UNION ALL SELECT sane(lower, forecast, upper) FROM run, backtest(s, 1, m, 2, on_error => 'note')
     UNION ALL SELECT sane(lower, forecast, upper) FROM run, forecast_total(extend_regressors(s, 40, naive()), 40, m, %L, on_error => 'note')
     UNION ALL SELECT sane(lower, expected, upper) FROM run, impact(s, (s).ts[3], m, on_error => 'note')
+    UNION ALL SELECT sane(lower, expected, upper) FROM run, anomalies(s, m, on_error => 'note')
     UNION ALL SELECT finite(fitted, trend, residual) FROM run, components(s, m, 2, 'note')
     UNION ALL SELECT true FROM run, length(chart(s, 2, m, on_error => 'note')), points(difference(residuals(s, m)))$$,
     type, letter, per)
