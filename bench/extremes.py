@@ -27,7 +27,7 @@ ROWS = {
     "long": f"SELECT {HOURS} AS ts, {VALUE} AS y FROM generate_series(1, 2000000) AS t",
     "gappy": "SELECT * FROM long_rows WHERE random() < 0.8",
     "days": f"SELECT date '1990-01-01' + t AS ts, {VALUE} AS y FROM generate_series(1, 2000000) t",
-    "sparse": "SELECT * FROM long_rows WHERE random() < 0.001",
+    "sparse": "SELECT * FROM long_rows WHERE random() < 0.001 OR ts < '1800-02-01'",
     "years": "SELECT * FROM long_rows ORDER BY ts LIMIT 45000",
     "short": f"SELECT {HOURS} AS ts, {VALUE} AS y FROM generate_series(1, 500) AS t",
     "wide": f"SELECT {HOURS} AS ts, CASE WHEN t <= 49000 THEN {VALUE} END AS y, {WIDE_X} AS x "

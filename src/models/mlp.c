@@ -9,6 +9,7 @@
 #include "numeric/training.h"
 
 #define MOST_RESTARTS 100
+#define MOST_WORK 2e10 /* rows times the weights of all the networks */
 #define FEWEST_ROWS 3
 #define ERROR_FOLDS 5
 #define MOST_ROWS_FOR_DECAY 4000
@@ -173,6 +174,11 @@ static AfcStatus fit(AfcModel *model, const AfcData *data)
     int count = afc_weight_count(&trainer.network);
     state->restarts = options->restarts != AFC_UNSET ? options->restarts : default_restarts(count);
     state->weights.count = state->restarts * count;
+    if ((double)n * state->weights.count > MOST_WORK)
+        return afc_hint(afc_fail(AFC_DATA_LIMIT,
+                                 "mlp's %d weights times %d rows are past the limit of %.0f",
+                                 state->weights.count, n, MOST_WORK),
+                        "Use fewer hidden units, restarts or rows.");
     state->weights.at = AFC_NEW(double, state->weights.count);
     state->effective_parameters = 0;
     for (ptrdiff_t k = 0; k < state->restarts; k++)

@@ -62,6 +62,8 @@ INSERT INTO limits VALUES
     ('svr(folds => %s)', 100, 'folds', true),
     ('svr(costs => up_to(%s))', 20, 'costs has 21 elements', true),
     ('train(t, t, svr()) FROM generate_series(1, %s) AS t', 100000, '100001 rows', false),
+    ('train(t, array_fill(t, ''{500}''), svr()) FROM generate_series(1, %s) AS t', 10000, '10001 rows of 500', false),
+    ('train(t, t, mlp(256, restarts => 100)) FROM generate_series(1, %s) AS t', 260078, '76900 weights', false),
     ('stack(ols(), naive(), up_to(%s))', 100, 'lags has 101 elements', true),
     ('adf_test(spanning(30), %s)', 500, 'lags', false),
     ('kpss_test(spanning(30), %s)', 10000, 'lags', false),

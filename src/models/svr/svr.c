@@ -10,6 +10,8 @@
 
 #define FEWEST_ROWS 3
 #define MOST_FOLDS 100
+#define MOST_CELLS 5000000 /* each row of the kernel reads them all, and the model may keep them   \
+                            */
 #define LEAST_SETTING 1e-30
 #define GREATEST_SETTING 1e30
 #define TOLERANCE 0.001
@@ -175,6 +177,12 @@ static AfcStatus fit(AfcModel *model, const AfcData *data)
         return afc_hint(afc_fail(AFC_DATA_LIMIT, "svr is given %d rows, past the limit of %d",
                                  known, AFC_MAX_SVR_ROWS),
                         "Train on a sample or with recent(), or use mlp().");
+    if ((int64_t)known * data->regressors > MOST_CELLS)
+        return afc_hint(
+            afc_fail(AFC_DATA_LIMIT,
+                     "svr is given %d rows of %d regressors, past the limit of %d cells", known,
+                     data->regressors, MOST_CELLS),
+            "Train on a sample, or on fewer regressors with pca() or stepwise().");
     AfcData complete = afc_complete_rows(data);
     Conversion conversion = learn_scaling(&complete, options->scaling, &state->scaling);
     AfcData rows = afc_scale_rows(&state->scaling, &complete);
