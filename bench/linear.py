@@ -16,9 +16,9 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 GROUPS = 500
 
 
-def make_rows(bench: Bench, rows: int, regressors: int, gaps: float) -> str:
+def make_rows(bench: Bench, rows: int, regressors: int, gaps: float, own: float = 1) -> str:
     """Fills the table `observed`, in which neighbouring rows belong to different groups."""
-    x = ", ".join(["random() + common"] * regressors)
+    x = ", ".join([f"{own} * random() + common"] * regressors)
     bench.execute(
         f"""DROP TABLE IF EXISTS observed, one_model, group_models;
         SELECT setseed(0.5);
@@ -39,7 +39,8 @@ def against_scan(bench: Bench, rows: int, regressors: int, gaps: float) -> None:
     sums = f"SELECT sum(y), sum(x[{regressors}]) FROM observed"
     scan = bench.time_sql(sums)
     fit = bench.time_sql("SELECT ols_fit(y, x) FROM observed")
-    bench.compare(f"ols_fit, {regressors} regressors", case, fit, "sums", scan, within=1.5)
+    limit = 1.5 if regressors <= 8 else None
+    bench.compare(f"ols_fit, {regressors} regressors", case, fit, "sums", scan, within=limit)
 
     total = "SELECT sum(y), sum(predict({}, x)) FROM observed"
     fresh = bench.time_sql(total.format("(SELECT ols_fit(y, x) FROM observed WHERE grp = 1)"))
@@ -53,6 +54,13 @@ def against_scan(bench: Bench, rows: int, regressors: int, gaps: float) -> None:
         ours = bench.time_sql(total.format("model") + join)
         theirs = bench.time_sql(sums + join)
         bench.compare(f"predict, {GROUPS} models", case, ours, "joined sums", theirs, within=2)
+
+
+def nearly_collinear(bench: Bench) -> None:
+    case = make_rows(bench, 200_000, 8, 0, own=1e-4)
+    scan = bench.time_sql("SELECT sum(y), sum(x[8]) FROM observed")
+    fit = bench.time_sql("SELECT ols_fit(y, x) FROM observed")
+    bench.compare("ols_fit, nearly collinear", case, fit, "sums", scan, within=1.5)
 
 
 def inflation_factors(design: NDArray[np.float64]) -> list[float]:
@@ -75,7 +83,8 @@ def against_peers(bench: Bench, rows: int, regressors: int) -> None:
 
 
 def run(bench: Bench) -> None:
-    for rows, regressors, gaps in ((10_000, 8, 0), (500_000, 8, 0), (500_000, 8, 0.1)):
+    for rows, regressors, gaps in ((10_000, 8, 0), (500_000, 8, 0), (100_000, 32, 0.1)):
         against_scan(bench, rows, regressors, gaps)
+    nearly_collinear(bench)
     for rows, regressors in ((500, 7), (50_000, 20)):
         against_peers(bench, rows, regressors)

@@ -2,6 +2,7 @@
 #include "numeric/qr.h"
 
 #include "base/util.h"
+#include "numeric/decorrelate.h"
 #include "numeric/dense.h"
 #include "numeric/summary.h"
 
@@ -84,21 +85,28 @@ bool afc_qr_is_valid(const AfcQr *qr, size_t size)
            qr->rows >= qr->held && qr->rows < INT64_MAX / 4096;
 }
 
+/* NaN for a column of zeros. */
+static double independence(const double *r, int width, int j)
+{
+    const double *column = r + (size_t)j * width;
+    return fabs(column[j]) / sqrt(afc_dot(column, column, j + 1));
+}
+
 /* Whether some regressor is nearly, but not exactly, explained by those before it. */
 static bool is_nearly_singular(const double *r, int width)
 {
     for (int j = 1; j < width - 1; j++) {
-        const double *column = r + (size_t)j * width;
-        double own = afc_square(column[j]), whole = afc_dot(column, column, j + 1);
-        if (own < afc_square(NEEDS_EXTENDED) * whole && own > afc_square(ROUNDING_NOISE) * whole)
+        double share = independence(r, width, j);
+        if (share < NEEDS_EXTENDED && share > ROUNDING_NOISE)
             return true;
     }
     return false;
 }
 
 /* Reflects each column of the rows onto the diagonal of r. */
-static void fold(double *r, int width, double *rows, int count, double *dots)
+static void fold(double *r, int width, double *rows, int count)
 {
+    double *dots = AFC_NEW(double, width);
     for (int k = 0; k < width; k++) {
         afc_check_interrupts();
         double *pivot = rows + (size_t)k * count, *diagonal = r + (size_t)k * width + k;
@@ -164,26 +172,87 @@ static bool has_plain_range(const double *values, int n)
     return zero;
 }
 
-/* Leaves the factorisation as it was when double precision won't do. */
-static bool try_block(AfcQr *qr)
+/* The held rows less the origin, in padded columns; NULL if a value is out of the plain range. */
+static double *centred_block(const AfcQr *qr)
 {
-    int width = qr->width, count = (qr->held + AFC_MAX_LANES - 1) / AFC_MAX_LANES * AFC_MAX_LANES;
-    double *rows = AFC_NEW(double, (size_t)width *(count + 1) + AFC_MAX_LANES);
-    rows += -(uintptr_t)rows / sizeof *rows % AFC_MAX_LANES;
-    for (size_t j = 0; j < (size_t)width; j++) {
+    size_t width = (size_t)qr->width, count = (size_t)afc_padded(qr->held);
+    double *rows = afc_aligned(width * count);
+    for (size_t j = 0; j < width; j++) {
         double *column = rows + j * count, origin = origin_of(qr)[j];
         for (int i = 0; i < qr->held; i++)
             column[i] = qr->cells[j * AFC_QR_BLOCK + i] - origin;
-        if (!has_plain_range(column, count) ||
+        if (!has_plain_range(column, (int)count) ||
             !(fabs(triangle_of(qr)[j * width + j]) < LARGEST_PLAIN))
-            return false;
+            return NULL;
     }
+    return rows;
+}
+
+/* These two leave the factorisation as it was when double precision won't do. */
+static bool try_plain(AfcQr *qr, double *rows)
+{
+    int width = qr->width;
     double *r = afc_copy(triangle_of(qr), triangle_size(width));
-    fold(r, width, rows, count, rows + (size_t)width * count);
-    if (is_nearly_singular(r, width))
+    fold(r, width, rows, afc_padded(qr->held));
+    if (!qr->is_rough && is_nearly_singular(r, width))
         return false;
     memcpy(triangle_of(qr), r, triangle_size(width) * sizeof *r);
     memset(errors_of(qr), 0, triangle_size(width) * sizeof *r);
+    return true;
+}
+
+/* What subtracting the origin rounded away: Knuth's two-sum. */
+static double *centring_errors(const AfcQr *qr, const double *rows)
+{
+    size_t width = (size_t)qr->width, count = (size_t)afc_padded(qr->held);
+    double *errors = afc_aligned(width * count);
+    for (size_t j = 0; j < width; j++) {
+        double origin = origin_of(qr)[j];
+        for (size_t i = 0; i < (size_t)qr->held; i++) {
+            double value = qr->cells[j * AFC_QR_BLOCK + i], centred = rows[j * count + i];
+            double taken = value - centred;
+            errors[j * count + i] = (value - (centred + taken)) + (taken - origin);
+        }
+    }
+    return errors;
+}
+
+/* A row of R times a column of T, without T's diagonal. */
+static Extended times_above(const AfcQr *qr, int row, const double *t, int column)
+{
+    Extended sum = 0;
+    for (int k = row; k < column; k++)
+        sum += get_cell(qr, row, k) * t[(size_t)column * qr->width + k];
+    return sum;
+}
+
+/* The rows times T are far from singular, so double precision can fold them into R T. */
+static bool try_decorrelated(AfcQr *qr, double *rows)
+{
+    int width = qr->width, count = afc_padded(qr->held);
+    bool *empty = AFC_NEW(bool, width);
+    for (int j = 0; j < width; j++)
+        empty[j] = !(independence(triangle_of(qr), width, j) > ROUNDING_NOISE);
+    AfcSplitColumns columns = {count, width, rows, centring_errors(qr, rows)};
+    double *product = afc_aligned((size_t)width * count),
+           *r = AFC_NEW(double, triangle_size(width));
+    const double *t = afc_decorrelate(triangle_of(qr), empty, columns, product);
+    for (int j = 0; j < width; j++) {
+        afc_check_interrupts();
+        if (!has_plain_range(product + (size_t)j * count, count))
+            return false;
+        for (int i = 0; i <= j; i++)
+            r[(size_t)j * width + i] = (double)(get_cell(qr, i, j) + times_above(qr, i, t, j));
+    }
+    fold(r, width, product, count);
+    if (is_nearly_singular(r, width) || !afc_all_finite(r, triangle_size(width)))
+        return false;
+    for (int j = 0; j < width; j++) {
+        afc_check_interrupts();
+        for (int i = 0; i <= j; i++)
+            set_cell(qr, i, j, r[(size_t)j * width + i] - times_above(qr, i, t, j));
+    }
+    qr->extended = is_nearly_singular(triangle_of(qr), width);
     return true;
 }
 
@@ -195,7 +264,8 @@ void afc_qr_flush(AfcQr *qr)
         for (size_t j = 1; j < (size_t)qr->width; j++)
             origin_of(qr)[j] = qr->cells[j * AFC_QR_BLOCK];
     AfcScope *scope = afc_scope_open();
-    if (qr->extended || !try_block(qr)) {
+    double *block = centred_block(qr);
+    if (!block || !(qr->extended ? try_decorrelated : try_plain)(qr, block)) {
         Extended *rows = new_extended((size_t)qr->width * qr->held), *cell = rows;
         for (size_t j = 0; j < (size_t)qr->width; j++)
             for (int i = 0; i < qr->held; i++)

@@ -20,6 +20,7 @@ typedef struct AfcQr {
     int intercept; /* 0 or 1. With it, rows are measured from the first, which keeps their digits */
     int held;      /* rows that wait in the block */
     int extended;  /* R is close enough to singular to need extended precision */
+    int is_rough;  /* the caller's choice: double precision will do, however singular R is */
     double cells[]; /* the block, the first row, R, and R's rounding errors */
 } AfcQr;
 

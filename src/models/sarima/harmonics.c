@@ -12,6 +12,13 @@
 
 enum { LINE, LAST_VALUE, WAVES };
 
+/* A permutation, so that the first rows are a sample of them all. */
+static int scattered_row(int row, int rows)
+{
+    const int64_t prime = 2654435761;
+    return (int)(row * prime % rows);
+}
+
 static AfcQr *factorise(const AfcData *data, const double *y, double period, int waves)
 {
     int n = data->n, first = (int)fmax(1, n - fmax(MOST_ROWS, 4 * period));
@@ -20,8 +27,9 @@ static AfcQr *factorise(const AfcData *data, const double *y, double period, int
     double unit = fmax(fmax(-least, greatest), DBL_MIN);
     const double *filled = afc_interpolate(y, n, 1);
     AfcQr *qr = afc_qr_new(WAVES + waves, true);
+    qr->is_rough = true;
     for (int i = 0; i < n - first && qr->rows < MOST_ROWS; i++) {
-        int t = first + afc_scattered_row(i, n - first);
+        int t = first + scattered_row(i, n - first);
         if (isnan(y[t]))
             continue;
         double angle = 2 * M_PI * (t - first) / period;

@@ -5,7 +5,6 @@
 #define ROUNDING 1e-13 /* of a variable's largest value */
 #define GAP_LEAK 1e-8  /* of a filled value's error, since the filter's diffuse start is finite */
 #define TRIFLE 0.1
-#define FEW_TERMS 8
 
 /* Writes the differences of the values over their largest, and returns that. Gaps are filled. */
 static double normalise(const AfcSarimaHistory *history, const double *values, AfcOrder order,
@@ -111,13 +110,8 @@ static AfcStatus least_squares(const double *table, int n, int terms, AfcQrSolut
         return AFC_OK;
     }
     AfcQr *qr = afc_qr_new(terms, false);
-    double *row = AFC_NEW(double, terms);
-    for (int i = 0; i < n; i++) {
-        const double *cells = table + (terms > FEW_TERMS ? afc_scattered_row(i, n) : i);
-        for (size_t j = 0; j < (size_t)terms; j++)
-            row[j] = cells[(j + 1) * (size_t)n];
-        afc_qr_add_row(qr, row, cells[0]);
-    }
+    qr->is_rough = true; /* the climb goes on from its solution */
+    afc_qr_add_rows(qr, table + n, n, table, n);
     return afc_qr_solve(qr, solution);
 }
 

@@ -24,16 +24,6 @@ typedef struct AfcSarimaRegression {
     AfcQrSolution solution;
 } AfcSarimaRegression;
 
-/*
- * A permutation of the rows. Over a short stretch of time Fourier terms are nearly dependent, which
- * would put a streaming QR on its slow path.
- */
-static inline int afc_scattered_row(int row, int rows)
-{
-    const int64_t prime = 2654435761;
-    return (int)(row * prime % rows);
-}
-
 /* Uses the order's differences alone. The history must be longer than they are. */
 AFC_CHECKED AfcStatus afc_sarima_regress(const AfcSarimaHistory *history, AfcOrder order,
                                          bool constant, AfcSarimaRegression *regression);
