@@ -1,4 +1,5 @@
 /* coefficients() and fit_statistics(). */
+#include "pg/result.h"
 #include "pg/stored.h"
 
 #include "catalog/pg_type.h"

@@ -1,4 +1,5 @@
 /* forecast(), its forms with a model's options inline, and forecast_quantiles(). */
+#include "pg/arrays.h"
 #include "pg/verb.h"
 
 static AfcStatus emit_forecast(AfcVerb *verb, const void *unused)

@@ -1,5 +1,5 @@
 /* The public calendars as holiday[]. */
-#include "pg/call.h"
+#include "pg/result.h"
 
 #include "utils/date.h"
 #include "utils/lsyscache.h"

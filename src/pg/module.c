@@ -8,6 +8,8 @@
 
 PG_MODULE_MAGIC;
 
+_Static_assert(sizeof(Datum) == 8, "times and doubles are passed by value");
+
 PGDLLEXPORT void _PG_init(void);
 
 static int vector_width = AFC_MAX_LANES;

@@ -1,5 +1,6 @@
 /* The window function reconcile(): solves a partition at its first row, then hands out the rows. */
 #include "pg/grouping.h"
+#include "pg/result.h"
 
 #include "miscadmin.h"
 #include "windowapi.h"

@@ -1,5 +1,7 @@
 #include "pg/verb.h"
 
+#include "pg/arrays.h"
+
 #include "utils/datum.h"
 #include "utils/tuplestore.h"
 

@@ -2,6 +2,7 @@
 #ifndef AFC_VERB_H
 #define AFC_VERB_H
 
+#include "pg/result.h"
 #include "pg/series/series.h"
 #include "pg/stored.h"
 

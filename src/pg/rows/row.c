@@ -1,5 +1,7 @@
 #include "pg/rows/row.h"
 
+#include "pg/arrays.h"
+
 /* What follows the length word of an array with one dimension. */
 typedef struct ListHeader {
     int32 dimensions, data_offset;

@@ -1,4 +1,6 @@
 /* Forecasts beside actuals: accuracy(), combine_weights() and weighted(). */
+#include "pg/arrays.h"
+#include "pg/result.h"
 #include "pg/rows/row.h"
 
 #include "numeric/weights.h"

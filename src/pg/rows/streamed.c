@@ -1,4 +1,5 @@
 /* The aggregates whose state is a QR factorisation, and so doesn't grow with the rows. */
+#include "pg/arrays.h"
 #include "pg/rows/row.h"
 #include "pg/stored.h"
 

@@ -1,4 +1,5 @@
 /* The series() aggregate. It only collects and sorts: bad data travels on to the verb. */
+#include "pg/arrays.h"
 #include "pg/series/value.h"
 
 #include "miscadmin.h"

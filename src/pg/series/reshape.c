@@ -1,4 +1,5 @@
 /* Series from series: align(), difference() and extend_regressors(); and points(). */
+#include "pg/arrays.h"
 #include "pg/verb.h"
 
 #include "numeric/summary.h"

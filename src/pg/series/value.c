@@ -5,6 +5,7 @@
 #include "utils/lsyscache.h"
 #include "utils/typcache.h"
 
+#include "pg/arrays.h"
 #include "pg/stored.h"
 
 enum { TS, Y, X, META, COLUMNS };
