@@ -82,7 +82,11 @@ typedef struct AfcProphet {
 
 AfcGrowth afc_prophet_growth(const AfcProphetOptions *options);
 double afc_prophet_floor(const AfcProphetOptions *options);
+int afc_prophet_fourier_count(AfcProphetSeason season);
 int afc_prophet_season_columns(const AfcProphetParts *parts);
+
+/* The steps from the first training slot to the last: the curve's unit of time. */
+double afc_prophet_span(const AfcProphet *prophet);
 
 /* The curve over the data's n + horizon slots, given the seasons, knots and scaling of the parts.
  */
