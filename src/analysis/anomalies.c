@@ -151,8 +151,7 @@ static void lower_to_own_level(const Search *search, const char *const *kinds, A
     }
 }
 
-/* A spike too small for the cleaning still drags the next fits along. Returns whether there is one.
- */
+/* A spike too small for the cleaning still drags the next fits along. True if there is one. */
 static bool repair_wild_values(Search *search, const double *errors, const AfcPath *path)
 {
     bool found = false;

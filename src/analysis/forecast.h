@@ -36,8 +36,7 @@ static inline bool afc_is_unobserved(const AfcForecast *forecast, int t)
 /* The number of standard errors that leaves this probability below it. */
 double afc_deviate(const AfcForecast *forecast, double probability);
 
-/* Slot t of the horizon at a deviate, within the bounds: 0 gives the forecast. NaN if unobserved.
- */
+/* Slot t at a deviate, within the bounds: 0 gives the forecast. NaN if unobserved. */
 double afc_forecast_at(const AfcForecast *forecast, int t, double deviate);
 
 /* What the reader should know of slot t alone, or NULL. */

@@ -3,8 +3,7 @@
 
 #include "models/data.h"
 
-/* Deng's grade of each regressor against y, from 1/3 to 1. The rows are complete and in time order.
- */
+/* Deng's grade of each regressor against y, from 1/3 to 1. Rows are complete and in order. */
 AFC_CHECKED AfcStatus afc_grey_relation(const AfcData *rows, double *grades);
 
 #endif

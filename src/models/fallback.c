@@ -45,8 +45,7 @@ static void estimate_spread(const AfcModel *fitted, const AfcData *data, AfcPath
     path->freedom = afc_max(origins, 2);
 }
 
-/* In a linear model variance(h) is the sum of psi[j]^2 over j < h, so its steps give the weights.
- */
+/* In a linear model variance(h) sums psi[j]^2 over j < h, so its steps give the weights. */
 static void estimate_memory(const AfcData *data, AfcPath *path)
 {
     double reached = 0;

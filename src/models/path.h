@@ -1,5 +1,4 @@
-/* What a model's run gives back: one-step fits over the history, then forecasts and their spread.
- */
+/* What a run gives back: one-step fits over the history, then forecasts and their spread. */
 #ifndef AFC_PATH_H
 #define AFC_PATH_H
 
@@ -18,8 +17,7 @@ typedef enum AfcWant {
 typedef struct AfcPath {
     AfcWant want;
 
-    /* The central value. It starts as NaN, and stays so where there is no fit or an x is missing.
-     */
+    /* The central value: NaN at first, and where there is no fit or an x is missing. */
     double *value;
 
     /*
@@ -48,8 +46,7 @@ typedef struct AfcPath {
 
 AfcPath *afc_path_new(const AfcData *data, AfcWant want);
 
-/* Moves the path's arrays along, so that its slot 0 is that of a slice; a negative count undoes it.
- */
+/* Moves the arrays along, so that slot 0 is that of a slice; a negative count undoes it. */
 void afc_path_shift(AfcPath *path, int slots);
 
 static inline int afc_memory_length(const AfcData *data)

@@ -161,8 +161,7 @@ static double *predict_adjusted(const AfcModel *model, const AfcData *data)
     if (afc_count_known(y, data->n) < data->n)
         y = afc_interpolate(y, data->n, 1);
 
-    /* A series that starts elsewhere may be too short for a line of its own, so it gets the fit's.
-     */
+    /* A series that starts elsewhere may be too short for its own line, so it gets the fit's. */
     bool dynamic = options->dynamic && offset == 0;
     Line line = {.intercept = y[0]};
     if (!dynamic)

@@ -3,8 +3,7 @@
 #include "base/util.h"
 #include "numeric/dense.h"
 
-/* Least squares takes a column for a constant when it varies by less than this share of its mean.
- */
+/* Least squares takes a column that varies by less than this share of its mean as constant. */
 #define CONSTANT_TOLERANCE 2e-11
 
 AfcStatus afc_correlations(AfcQr *qr, AfcCorrelations *correlations)

@@ -1,6 +1,6 @@
 /*
- * Dense linear algebra, and the only door to LAPACKE. Matrices are column-major. Every function
- * checks finiteness first and can be cancelled at the largest sizes.
+ * Dense linear algebra, and the only door to LAPACKE. Matrices are column-major. LAPACK is
+ * given finite values only, and every function can be cancelled at the largest sizes.
  */
 #ifndef AFC_LINALG_H
 #define AFC_LINALG_H

@@ -20,8 +20,7 @@ typedef struct Walk {
     bool *stopped;
 } Walk;
 
-/* Keeps the direction at right angles to `normal`; false when rounding has left no room for that.
- */
+/* Keeps the direction at right angles to `normal`; false if rounding has left no room. */
 static bool constrain(Walk *walk, const double *normal)
 {
     int n = walk->problem->n;

@@ -1,5 +1,4 @@
-/* The one C function behind every model constructor: its name is the kind, its arguments the
- * options. */
+/* Behind every constructor: the SQL function's name is the kind, its arguments the options. */
 #include "pg/stored.h"
 
 #include "access/htup_details.h"

@@ -105,8 +105,7 @@ static AfcStatus emit_kpss(AfcVerb *verb, const void *request)
     return AFC_OK;
 }
 
-/* The default lags are those of Hyndman and Athanasopoulos, "Forecasting: Principles and Practice".
- */
+/* Default lags: Hyndman and Athanasopoulos, "Forecasting: Principles and Practice". */
 static AfcStatus emit_ljung_box(AfcVerb *verb, const void *request)
 {
     Sample sample;

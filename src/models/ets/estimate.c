@@ -25,8 +25,7 @@ struct AfcEtsWorkspace {
     double *season;
 };
 
-/* The parameters in order: seasons but the first, which the level stands for; level; slope; rates.
- */
+/* In order: the seasons but the first, which the level stands for; level; slope; rates. */
 typedef struct Layout {
     int seasons, states, rates;
     int rate[AFC_ETS_RATES];

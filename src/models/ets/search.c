@@ -184,8 +184,7 @@ static void try_forms(Search *search, const AfcEtsForm *forms, int count, int tr
     }
 }
 
-/* Moves the mean of the seasons into the level, which changes no forecast, and restores y's units.
- */
+/* Moves the seasons' mean into the level, which changes no forecast, and restores y's units. */
 static AfcEtsStates first_states(const AfcSmoother *smoother, double scale)
 {
     double mean = afc_mean(smoother->season, smoother->period), *season = smoother->season;

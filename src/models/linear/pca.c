@@ -1,5 +1,4 @@
-/* Fits any model on the leading principal components of x: Jolliffe, "Principal Component
- * Analysis". */
+/* Any model on the leading components of x: Jolliffe, "Principal Component Analysis". */
 #include "models/learner.h"
 #include "models/linear/reduced.h"
 #include "models/registry.h"

@@ -80,8 +80,7 @@ static int longest(AfcInts lags)
     return most;
 }
 
-/* The learner's series, with x for one step ahead. Left at 0 when there is only rounding to learn.
- */
+/* The learner's series, with x for one step ahead. All 0 if there is only rounding to learn. */
 static AfcData examples(const AfcData *data, const AfcTrack *track, AfcInts lags, bool is_exact)
 {
     int first = data->n;

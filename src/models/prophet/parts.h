@@ -88,8 +88,7 @@ int afc_prophet_season_columns(const AfcProphetParts *parts);
 /* The steps from the first training slot to the last: the curve's unit of time. */
 double afc_prophet_span(const AfcProphet *prophet);
 
-/* The curve over the data's n + horizon slots, given the seasons, knots and scaling of the parts.
- */
+/* The curve over the data's n + horizon slots, given the parts' seasons, knots and scaling. */
 AFC_CHECKED AfcStatus afc_prophet_curve(const AfcProphet *prophet, const AfcData *data,
                                         AfcCurve *curve);
 

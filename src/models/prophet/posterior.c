@@ -79,8 +79,7 @@ static void linearise(Search *search)
             search->curvature[AFC_CURVE_RATE * size + j] = 0;
 }
 
-/* Leaves J'e at the target in `pull`, and returns the squared errors there, by the linearisation.
- */
+/* By the linearisation: leaves J'e at the target in `pull`, and returns the squared errors. */
 static double predict_squares(Search *search, const double *start, const double *target)
 {
     int size = search->size;

@@ -34,8 +34,7 @@ AFC_DECLARE_KERNEL(AfcSteepest, afc_shift_slopes,
                    (const AfcSlopes *slopes, double step, const double *risen,
                     const double *fallen));
 
-/* The row whose fall gains most beside the rise of a row with this slope and these kernel values.
- */
+/* The row whose fall gains most beside the rise of one with this slope and these similarities. */
 AFC_DECLARE_KERNEL(int, afc_best_faller,
                    (const AfcSlopes *slopes, double slope, const double *similarities));
 

@@ -85,8 +85,7 @@ Datum afc_difference(PG_FUNCTION_ARGS)
     return reshape(&verb, take_difference, &lag);
 }
 
-/* Forecasts one regressor, given with room for all its steps, from its last known value to `end`.
- */
+/* Forecasts one regressor in place, from its last known value to `end`. */
 static AfcStatus extend_column(const AfcVerb *verb, double *column, int end, bool *extended)
 {
     int known = afc_known_end(column, verb->series.length);

@@ -1,5 +1,4 @@
-/* A series as SQL holds it: the composite (ts[], y[], x[], meta), taken apart but not yet judged.
- */
+/* A series as SQL holds it: (ts[], y[], x[], meta), taken apart but not yet judged. */
 #ifndef AFC_VALUE_H
 #define AFC_VALUE_H
 
