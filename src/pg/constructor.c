@@ -7,11 +7,17 @@
 #include "utils/lsyscache.h"
 #include "utils/typcache.h"
 
+/* More than any option takes; a longer array is refused before it is converted. */
+#define MOST_ELEMENTS 100000
+
 static void write_datum(JsonbParseState **json, JsonbIteratorToken place, Datum value, bool is_null,
                         Oid type);
 
 static void write_array(JsonbParseState **json, ArrayType *array)
 {
+    int count = ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array));
+    if (count > MOST_ELEMENTS)
+        afc_raise(afc_fail(AFC_LIMIT, "an option has %d elements, more than any takes", count));
     ArrayIterator elements = array_create_iterator(array, 0, NULL);
     Datum element;
     bool is_null;

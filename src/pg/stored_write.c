@@ -8,8 +8,11 @@
 #include "utils/json.h"
 #include "utils/numeric.h"
 
-/* In jsonb: an entry, a length word and a numeric's header. */
-#define LEAST_NUMBER_BYTES 10
+/* Numbers are the bulk of a large model, so their bytes show early when it is too large. */
+typedef struct Writer {
+    JsonbParseState *json;
+    size_t bytes;
+} Writer;
 
 JsonbValue afc_json_text(const char *text)
 {
@@ -67,67 +70,6 @@ static JsonbValue scalar(const AfcField *field, const void *value)
     }
 }
 
-static JsonbValue *write_model(JsonbParseState **json, const AfcModel *model);
-static void write_object(JsonbParseState **json, const AfcRecord *record, const void *owner);
-
-static void write_value(JsonbParseState **json, const AfcField *field, const void *value)
-{
-    CHECK_FOR_INTERRUPTS();
-    if (field->type == AFC_TYPE_RECORD) {
-        write_object(json, field->record, value);
-    } else if (field->type == AFC_TYPE_MODEL && !afc_value_is_absent(field, value)) {
-        write_model(json, *(const AfcModel *const *)value);
-    } else {
-        JsonbValue written = scalar(field, value);
-        pushJsonbValue(json, field->is_list ? WJB_ELEM : WJB_VALUE, &written);
-    }
-}
-
-static void write_fields(JsonbParseState **json, const AfcRecord *record, const void *owner)
-{
-    for (int i = 0; i < record->count; i++) {
-        const AfcField *field = &record->fields[i];
-        AfcList values = afc_field_values(field, owner);
-        if (field->is_list ? !values.at : afc_value_is_absent(field, values.at))
-            continue;
-        afc_json_key(json, field->name);
-        if (field->is_list)
-            pushJsonbValue(json, WJB_BEGIN_ARRAY, NULL);
-        for (int k = 0; k < values.count; k++)
-            write_value(json, field, afc_field_value(field, values, k));
-        if (field->is_list)
-            pushJsonbValue(json, WJB_END_ARRAY, NULL);
-    }
-}
-
-static void write_object(JsonbParseState **json, const AfcRecord *record, const void *owner)
-{
-    pushJsonbValue(json, WJB_BEGIN_OBJECT, NULL);
-    write_fields(json, record, owner);
-    pushJsonbValue(json, WJB_END_OBJECT, NULL);
-}
-
-static void begin_with_format(JsonbParseState **json)
-{
-    pushJsonbValue(json, WJB_BEGIN_OBJECT, NULL);
-    write_pair(json, "format", afc_json_real(AFC_FORMAT));
-}
-
-static JsonbValue *write_model(JsonbParseState **json, const AfcModel *model)
-{
-    begin_with_format(json);
-    write_pair(json, "kind", afc_json_text(model->kind->name));
-    afc_json_key(json, "options");
-    write_object(json, &model->kind->options, model->options);
-    if (model->state) {
-        afc_json_key(json, "training");
-        write_object(json, &afc_training_record, &model->training);
-        afc_json_key(json, "state");
-        write_object(json, &model->kind->state, model->state);
-    }
-    return pushJsonbValue(json, WJB_END_OBJECT, NULL);
-}
-
 static void check_bytes(size_t bytes)
 {
     if (bytes > AFC_MAX_MODEL_BYTES)
@@ -137,46 +79,87 @@ static void check_bytes(size_t bytes)
                      "Use fewer members, rows or regressors."));
 }
 
+static JsonbValue *write_model(Writer *writer, const AfcModel *model);
+static void write_object(Writer *writer, const AfcRecord *record, const void *owner);
+
+static void write_value(Writer *writer, const AfcField *field, const void *value)
+{
+    CHECK_FOR_INTERRUPTS();
+    if (field->type == AFC_TYPE_RECORD) {
+        write_object(writer, field->record, value);
+    } else if (field->type == AFC_TYPE_MODEL && !afc_value_is_absent(field, value)) {
+        write_model(writer, *(const AfcModel *const *)value);
+    } else {
+        JsonbValue written = scalar(field, value);
+        if (written.type == jbvNumeric)
+            writer->bytes += sizeof(JEntry) + VARSIZE_ANY(written.val.numeric);
+        check_bytes(writer->bytes);
+        pushJsonbValue(&writer->json, field->is_list ? WJB_ELEM : WJB_VALUE, &written);
+    }
+}
+
+static void write_fields(Writer *writer, const AfcRecord *record, const void *owner)
+{
+    for (int i = 0; i < record->count; i++) {
+        const AfcField *field = &record->fields[i];
+        AfcList values = afc_field_values(field, owner);
+        if (field->is_list ? !values.at : afc_value_is_absent(field, values.at))
+            continue;
+        afc_json_key(&writer->json, field->name);
+        if (field->is_list)
+            pushJsonbValue(&writer->json, WJB_BEGIN_ARRAY, NULL);
+        for (int k = 0; k < values.count; k++)
+            write_value(writer, field, afc_field_value(field, values, k));
+        if (field->is_list)
+            pushJsonbValue(&writer->json, WJB_END_ARRAY, NULL);
+    }
+}
+
+static void write_object(Writer *writer, const AfcRecord *record, const void *owner)
+{
+    pushJsonbValue(&writer->json, WJB_BEGIN_OBJECT, NULL);
+    write_fields(writer, record, owner);
+    pushJsonbValue(&writer->json, WJB_END_OBJECT, NULL);
+}
+
+static void begin_with_format(Writer *writer)
+{
+    pushJsonbValue(&writer->json, WJB_BEGIN_OBJECT, NULL);
+    write_pair(&writer->json, "format", afc_json_real(AFC_FORMAT));
+}
+
+static JsonbValue *write_model(Writer *writer, const AfcModel *model)
+{
+    begin_with_format(writer);
+    write_pair(&writer->json, "kind", afc_json_text(model->kind->name));
+    afc_json_key(&writer->json, "options");
+    write_object(writer, &model->kind->options, model->options);
+    if (model->state) {
+        afc_json_key(&writer->json, "training");
+        write_object(writer, &afc_training_record, &model->training);
+        afc_json_key(&writer->json, "state");
+        write_object(writer, &model->kind->state, model->state);
+    }
+    return pushJsonbValue(&writer->json, WJB_END_OBJECT, NULL);
+}
+
 void afc_check_stored_size(const Jsonb *stored)
 {
     check_bytes(VARSIZE(stored));
 }
 
-/* The reals in the lists of a fitted state, which are the bulk of any large model. */
-static size_t count_reals(const AfcRecord *record, const void *owner)
-{
-    size_t count = 0;
-    for (int i = 0; owner && i < record->count; i++) {
-        const AfcField *field = &record->fields[i];
-        AfcList values = afc_field_values(field, owner);
-        if (field->type == AFC_TYPE_REAL && field->is_list && !field->holes)
-            count += (size_t)values.count;
-        for (int k = 0; field->type >= AFC_TYPE_MODEL && k < values.count; k++) {
-            const void *value = afc_field_value(field, values, k);
-            if (field->type == AFC_TYPE_RECORD) {
-                count += count_reals(field->record, value);
-            } else if (!afc_value_is_absent(field, value)) {
-                const AfcModel *part = *(const AfcModel *const *)value;
-                count += count_reals(&part->kind->state, part->state);
-            }
-        }
-    }
-    return count;
-}
-
 Datum afc_model_datum(const AfcModel *model)
 {
-    check_bytes(count_reals(&model->kind->state, model->state) * LEAST_NUMBER_BYTES);
-    JsonbParseState *json = NULL;
-    Jsonb *stored = JsonbValueToJsonb(write_model(&json, model));
+    Writer writer = {0};
+    Jsonb *stored = JsonbValueToJsonb(write_model(&writer, model));
     afc_check_stored_size(stored);
     return JsonbPGetDatum(stored);
 }
 
 Datum afc_record_datum(const AfcRecord *record, const void *owner)
 {
-    JsonbParseState *json = NULL;
-    begin_with_format(&json);
-    write_fields(&json, record, owner);
-    return JsonbPGetDatum(JsonbValueToJsonb(pushJsonbValue(&json, WJB_END_OBJECT, NULL)));
+    Writer writer = {0};
+    begin_with_format(&writer);
+    write_fields(&writer, record, owner);
+    return JsonbPGetDatum(JsonbValueToJsonb(pushJsonbValue(&writer.json, WJB_END_OBJECT, NULL)));
 }

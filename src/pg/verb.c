@@ -108,6 +108,7 @@ Datum afc_run_verb(AfcVerb *verb, AfcVerbBody body, const void *extra)
         if (status && returns_rows)
             emit_failure(verb, status);
         afc_scope_leave(scope);
+        afc_check_interrupts();
         verb->result = verb->result && !status ? datumCopy(verb->result, false, -1) : 0;
         afc_scope_close(scope);
     }

@@ -48,6 +48,7 @@ INSERT INTO limits VALUES
     ('sarima(seasonal => ARRAY[0, %s, 0])', 2, 'D in seasonal', true),
     ('sarima(seasonal => ARRAY[0, 0, %s])', 4, 'Q in seasonal', true),
     ('sarima(''{0,0,0}'', ''{0,0,1}'', %s)', 800, 'state of 801 values', true),
+    ('svr(costs => up_to(%s))', 100000, 'an option has 100001 elements', false),
     ('prophet(changepoints => %s)', 200, 'changepoints', true),
     ('prophet(yearly_order => %s)', 100, 'yearly_order', true),
     ('neural_prophet(%s)', 1000, 'lags', true),
