@@ -82,13 +82,14 @@ WINDOWS = (
     "FROM generate_series(1, 20000) AS i)"
 )
 LAGGED = "ARRAY(SELECT generate_series(1, 50))"
+PCAS = "combine(array_fill(pca(variance => 1), ARRAY[{}]), 'equal')"
 COMBINATIONS = (
     ("forecast(s, 100, pca(pca(pca(pca(pca(pca(pca(ols()))))))))", "tall"),
     ("forecast(s, 100, stepwise(stepwise(stepwise(stepwise(ols(), 0), 0), 0), 0))", "tall"),
     ("forecast(s, 100000, combine(array_fill(naive(), '{11}'), 'median'))", "long"),
     ("forecast(s, 90000, combine(array_fill(naive(), '{255}'), 'median'))", "short"),
     ("forecast(s, 1000, combine(array_fill(naive(), '{255}'), 'min_sse'))", "years"),
-    ("forecast(s, 100000, prophet(changepoints => 200, period => 99, period_order => 9))", "long"),
+    ("forecast(s, 100000, prophet(changepoints => 200, period => 99, period_order => 3))", "long"),
     ("forecast(s, 100, prophet(cap => 999, changepoints => 200, yearly_order => 100))", "wide"),
     ("forecast(s, 100000, neural_prophet(1000, '{80,80,80,80}'))", "years"),
     ("forecast(s, 100000, neural_prophet(300, steps => 300))", "years"),
@@ -101,9 +102,10 @@ COMBINATIONS = (
     ("forecast(s, 100000, stack(ols(), naive(), ARRAY(SELECT generate_series(1, 100))))", "years"),
     ("forecast(s, 100, mlp(256, restarts => 100))", "wide"),
     ("forecast(s, 100000, sarima('{24,1,24}', '{4,1,4}', 150))", "years"),
-    ("forecast_quantiles(s, 1, array_fill(0.3, '{10000000}'), naive())", "short"),
+    ("forecast_quantiles(s, 1, array_fill(0.3::float8, '{10000000}'), naive())", "short"),
     ("backtest(s, 5000, naive(), 2000, 1)", "years"),
-    ("fit(s, combine(array_fill(pca(), '{10}'), 'equal'))", "wide"),
+    (f"train(y, x, {PCAS.format(8)}) FILTER (WHERE x[1] < 0.015)", "wide_rows"),
+    (f"train(y, x, {PCAS.format(16)}) FILTER (WHERE x[1] < 0.015)", "wide_rows"),
     ("coefficients(fit(s, pca()))", "wide"),
     ("predict((SELECT train(y, x, pca()) FROM wide_rows), x)", "wide_rows"),
     ("predict((SELECT train(y, x, svr(1, 1, 0)) FROM wide_rows WHERE x[1] < 0.1), x)", "wide_rows"),

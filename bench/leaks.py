@@ -20,7 +20,7 @@ OVER_GROUPS = """
 CALLS = {
     "forecast(s, 2, on_error => 'note')": GROUPS,
     "predict(line, ARRAY[1]), fit(s, naive(), 'note'), backtest(s, 1, naive(), 2, on_error => 'note')": GROUPS,
-    "forecast(s, 2, (SELECT model FROM models OFFSET g % (SELECT count(*) FROM models) LIMIT 1), "
+    "forecast(s, 2, (SELECT model FROM plain OFFSET g % (SELECT count(*) FROM plain) LIMIT 1), "
     "on_error => 'note')": GROUPS // 50,
 }
 RAISING = f"""
@@ -52,6 +52,7 @@ def follow(query: str) -> tuple[str, str]:
 
 def run(bench: Bench) -> None:
     load_models()
+    bench.execute("CREATE TABLE plain AS SELECT model FROM models WHERE NOT needs_x")
     rows = [
         (call, f"{groups:,} groups", *follow(OVER_GROUPS.format(call=call, groups=groups)))
         for call, groups in CALLS.items()
