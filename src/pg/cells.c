@@ -2,9 +2,11 @@
 
 #include "libpq/pqformat.h"
 #include "mb/pg_wchar.h"
+#include "miscadmin.h"
 #include "utils/memutils.h"
 
 #define FIRST_CAPACITY 96
+#define COPIED_AT_ONCE ((size_t)4 << 20)
 
 AfcCells *afc_cells_state(FunctionCallInfo fcinfo)
 {
@@ -56,6 +58,15 @@ void afc_cells_set_tag(AfcCells *cells, Datum tag)
     MemoryContextSwitchTo(caller);
 }
 
+static void copy_cells(void *to, const void *from, int64 count)
+{
+    size_t bytes = (size_t)count * sizeof(AfcCell);
+    for (size_t done = 0; done < bytes; done += COPIED_AT_ONCE) {
+        CHECK_FOR_INTERRUPTS();
+        memcpy((char *)to + done, (const char *)from + done, Min(bytes - done, COPIED_AT_ONCE));
+    }
+}
+
 PG_FUNCTION_INFO_V1(afc_cells_combine);
 Datum afc_cells_combine(PG_FUNCTION_ARGS)
 {
@@ -64,8 +75,7 @@ Datum afc_cells_combine(PG_FUNCTION_ARGS)
     AfcCells *cells = afc_cells_state(fcinfo);
     if (!PG_ARGISNULL(1)) {
         const AfcCells *more = (AfcCells *)PG_GETARG_POINTER(1);
-        memcpy(grow(cells, more->rows, more->count, more->values), more->at,
-               (size_t)more->count * sizeof(AfcCell));
+        copy_cells(grow(cells, more->rows, more->count, more->values), more->at, more->count);
         if (more->tag)
             afc_cells_set_tag(cells, PointerGetDatum(more->tag));
     }
@@ -85,7 +95,10 @@ Datum afc_cells_serialize(PG_FUNCTION_ARGS)
     pq_sendint32(&message, (uint32)cells->rows);
     pq_sendint32(&message, (uint32)cells->values);
     pq_sendint32(&message, (uint32)cells->count);
-    pq_sendbytes(&message, (const char *)cells->at, (int)(cells->count * sizeof(AfcCell)));
+    int bytes = (int)(cells->count * sizeof(AfcCell));
+    enlargeStringInfo(&message, bytes);
+    copy_cells(message.data + message.len, cells->at, cells->count);
+    message.len += bytes;
     pq_sendbyte(&message, cells->tag != NULL);
     if (cells->tag)
         JsonbToCString(&message, &cells->tag->root, (int)VARSIZE(cells->tag));
@@ -105,7 +118,8 @@ Datum afc_cells_deserialize(PG_FUNCTION_ARGS)
                             cells->values <= cells->count &&
                             cells->count <= message.len / (int)sizeof(AfcCell));
     cells->at = AFC_NEW(AfcCell, cells->count);
-    pq_copymsgbytes(&message, (char *)cells->at, (int)(cells->count * sizeof(AfcCell)));
+    copy_cells(cells->at, pq_getmsgbytes(&message, (int)(cells->count * sizeof(AfcCell))),
+               cells->count);
     if (pq_getmsgbyte(&message)) {
         char *json = pnstrdup(message.data + message.cursor, (Size)(message.len - message.cursor));
         pg_verifymbstr(json, (int)strlen(json), false);
