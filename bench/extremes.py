@@ -138,6 +138,7 @@ def calls() -> Iterator[tuple[str, str]]:
     yield "extend_regressors(s, 200, naive())", "wide"
     yield from ((call, f"{shape}_rows") for call in AGGREGATES for shape in WITH_X)
     yield "series(ts, y)", "gappy_rows"
+    yield "series(ts, y, x)", "parallel_rows"
     yield from COMBINATIONS
 
 
@@ -150,6 +151,7 @@ def make_tables(bench: Bench) -> None:
         bench.execute(f"CREATE UNLOGGED TABLE {shape} AS {built} WITH NO DATA")
         bench.execute(f"ALTER TABLE {shape} ALTER s SET STORAGE EXTERNAL")
         bench.execute(f"INSERT INTO {shape} {built}")
+    bench.execute("CREATE VIEW parallel_rows AS TABLE tall_rows")
     for name, keyed in GROUPINGS.items():
         bench.execute(f"CREATE UNLOGGED TABLE {name} AS SELECT count(*) * random() AS y, {keyed}")
 
@@ -168,6 +170,7 @@ def watch(bench: Bench, query: str) -> tuple[str, float, float, float]:
     """The outcome, CPU seconds, peak megabytes and longest deaf stretch in CPU milliseconds."""
     backend = Backend()
     backend.execute(f"SET statement_timeout = '{os.environ.get('SECONDS_EACH', 8)}s'")
+    backend.execute(f"SET max_parallel_workers_per_gather = {int('parallel_rows' in query)}")
     longest = 0.0
     with ThreadPoolExecutor(1) as pool, server_log().open("rb") as log:
         running = pool.submit(outcome_of, backend, f"EXPLAIN (ANALYZE, TIMING OFF) {query}")
