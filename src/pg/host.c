@@ -15,9 +15,7 @@
 #define ZEROED_AT_ONCE ((size_t)4 << 20)
 #define KEPT_BLOCK ((size_t)4 << 20)
 #define HUGE_PAGE ((size_t)2 << 20)
-#define KEPT_BLOCK ((size_t)4 << 20)
 #define LARGE_ARRAY ((size_t)1 << 20)
-#define KEPT_BLOCK ((size_t)4 << 20)
 #define SCOPE_NAME "aviafc"
 
 #ifdef __SANITIZE_ADDRESS__
