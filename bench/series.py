@@ -1,5 +1,7 @@
 """series(), GM(1,1) and chart(), against the least that collecting the same rows can cost."""
 
+from itertools import product
+
 from harness import Bench
 
 COLLECT = "array_agg(ts), array_agg(y)"
@@ -22,12 +24,12 @@ CASES = (
 
 
 def run(bench: Bench) -> None:
-    for name, groups, length, time, kept in CASES:
+    for (name, groups, length, time, kept), shuffled in product(CASES, (False, True)):
         bench.execute(
             "DROP TABLE IF EXISTS traffic; CREATE TABLE traffic AS "
             f"SELECT id, {time} AS ts, 1000 + 300.0 * t / {length} + 20 * random() AS y "
             f"FROM generate_series(1, {groups}) AS id, generate_series(1, {length}) AS t "
-            f"WHERE {kept}"
+            f"WHERE {kept} ORDER BY {'random()' if shuffled else 'id, t'}"
         )
         bench.execute("VACUUM ANALYZE traffic")
         floor = bench.time_sql(f"SELECT {COLLECT} FROM traffic GROUP BY id")
@@ -37,4 +39,4 @@ def run(bench: Bench) -> None:
             ("chart(), history only", "chart(series(ts, y), 0)", None),
         ):
             ours = bench.time_sql(f"SELECT {call} FROM traffic GROUP BY id")
-            bench.compare(work, name, ours, COLLECT, floor, within=within)
+            bench.compare(work, name + ", shuffled" * shuffled, ours, COLLECT, floor, within=within)

@@ -9,6 +9,9 @@
 #include "pg/state.h"
 #include "utils/jsonb.h"
 
+/* Once sorted, rows lie all over memory, so each is prefetched this far ahead. */
+#define AFC_ROWS_AHEAD 16
+
 typedef union AfcCell {
     double real;
     int64 whole;

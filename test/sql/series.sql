@@ -141,4 +141,8 @@ SELECT ok(is_partial('SELECT series(t, y, x) FROM many'), 'series is a parallel 
 SELECT results_eq('SELECT (series(t, t) OVER (ORDER BY t DESC ROWS 1 PRECEDING)).y FROM generate_series(1, 3) AS t',
                   $$VALUES ('{3}'::float8[]), ('{2,3}'), ('{1,2}')$$, 'as a window function');
 
+SELECT is((series(t, 0 ORDER BY md5(t::text))).ts, array_agg(t ORDER BY t), 'uneven and extreme times are sorted')
+FROM (SELECT i * i * i FROM generate_series(-300::bigint, 300) AS i
+      UNION ALL VALUES (9223372036854775807), (-9223372036854775807)) AS times (t);
+
 SELECT * FROM finish();

@@ -6,6 +6,7 @@
 #include "utils/numeric.h"
 
 #include "pg/cells.h"
+#include "pg/series/order.h"
 
 /* A row is these cells, then its x. */
 enum { TIME, VALUE, SHAPE, HEAD };
@@ -91,7 +92,7 @@ Datum afc_series_add_array(PG_FUNCTION_ARGS)
 }
 
 /* Each row's time and first cell, in order of time. Finds the widest x. */
-static AfcTimedRow *sorted_rows(const AfcCells *cells, int *widest)
+static const AfcTimedRow *sorted_rows(const AfcCells *cells, int *widest)
 {
     AfcTimedRow *rows = AFC_NEW(AfcTimedRow, cells->rows);
     int64 next = 0;
@@ -102,8 +103,7 @@ static AfcTimedRow *sorted_rows(const AfcCells *cells, int *widest)
         *widest = afc_max(*widest, width);
         next += HEAD + width;
     }
-    afc_sort_by_time(rows, (size_t)cells->rows);
-    return rows;
+    return afc_sort_by_time(rows, (int)cells->rows);
 }
 
 static AfcStatus find_fault(const AfcCell *row, const AfcClock *clock, int *usual_width)
@@ -149,6 +149,7 @@ Datum afc_series_finish(PG_FUNCTION_ARGS)
         value.meta.time_zone = pg_get_timezone_name(session_timezone);
     }
 
+    AfcScope *scope = afc_scope_open();
     const AfcTimedRow *order = sorted_rows(cells, &value.regressors);
     afc_raise_if(afc_check_series_size(cells->rows, value.regressors, AFC_LIMIT));
     value.rows = (int)cells->rows;
@@ -161,6 +162,7 @@ Datum afc_series_finish(PG_FUNCTION_ARGS)
     int usual_width = -1;
     for (int i = 0; i < value.rows; i++) {
         CHECK_FOR_INTERRUPTS();
+        __builtin_prefetch(cells->at + order[afc_min(i + AFC_ROWS_AHEAD, value.rows - 1)].row);
         const AfcCell *row = cells->at + order[i].row;
         copy_row(row, i, &value);
         AfcStatus fault = value.meta.fault ? AFC_OK : find_fault(row, &value.clock, &usual_width);
@@ -169,5 +171,8 @@ Datum afc_series_finish(PG_FUNCTION_ARGS)
     }
     if (value.regressors == 0 && (cells->at[SHAPE].whole & NULL_X))
         value.meta.note = "x is NULL in every row, so there are no regressors";
-    return afc_series_datum(&value);
+    afc_scope_leave(scope);
+    Datum series = afc_series_datum(&value);
+    afc_scope_close(scope);
+    return series;
 }

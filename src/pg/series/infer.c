@@ -8,6 +8,7 @@
 #include "miscadmin.h"
 
 #include "numeric/summary.h"
+#include "pg/series/order.h"
 #include "pg/series/suspicion.h"
 
 /* Month labels that wander by this many days, such as the middle day, still mean their months. */
@@ -39,10 +40,10 @@ static int64 common_divisor(const int64 *units, int rows)
 /* The smallest, among equally common ones. */
 static int64 commonest_gap(const int64 *units, int rows)
 {
-    AfcTimedRow *gaps = AFC_NEW(AfcTimedRow, rows);
+    AfcTimedRow *unsorted = AFC_NEW(AfcTimedRow, rows);
     for (int i = 1; i < rows; i++)
-        gaps[i - 1].time = units[i] - units[i - 1];
-    afc_sort_by_time(gaps, (size_t)rows - 1);
+        unsorted[i - 1].time = units[i] - units[i - 1];
+    const AfcTimedRow *gaps = afc_sort_by_time(unsorted, rows - 1);
     int64 commonest = 0;
     for (int i = 0, run = 0, longest = 0; i < rows - 1; i++) {
         run = i > 0 && gaps[i].time == gaps[i - 1].time ? run + 1 : 1;

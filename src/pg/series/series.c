@@ -2,6 +2,8 @@
 
 #include "miscadmin.h"
 
+#include "pg/series/order.h"
+
 #define FEW_ROWS 7
 #define LONGEST_CLOCK_CHANGE (14 * USECS_PER_DAY) /* a POSIX zone's offset is under a week */
 
@@ -23,10 +25,10 @@ static AfcStatus check_times(const AfcSeriesValue *value)
 /* Puts the times in order, and returns the row that each came from. */
 static const AfcTimedRow *sort_times(AfcSeriesValue *value)
 {
-    AfcTimedRow *order = AFC_NEW(AfcTimedRow, value->rows);
+    AfcTimedRow *given = AFC_NEW(AfcTimedRow, value->rows);
     for (int i = 0; i < value->rows; i++)
-        order[i] = (AfcTimedRow){value->ts[i], i};
-    afc_sort_by_time(order, (size_t)value->rows);
+        given[i] = (AfcTimedRow){value->ts[i], i};
+    const AfcTimedRow *order = afc_sort_by_time(given, value->rows);
     for (int i = 0; i < value->rows; i++)
         value->ts[i] = order[i].time;
     return order;

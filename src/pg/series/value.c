@@ -24,14 +24,6 @@ static const AfcField meta_fields[] = {
 
 const AfcRecord afc_meta_record = AFC_RECORD_OF(AfcMeta, meta_fields);
 
-#define ST_SORT afc_sort_by_time
-#define ST_ELEMENT_TYPE AfcTimedRow
-#define ST_COMPARE(a, b) (((a)->time > (b)->time) - ((a)->time < (b)->time))
-#define ST_CHECK_FOR_INTERRUPTS
-#define ST_SCOPE
-#define ST_DEFINE
-#include "lib/sort_template.h"
-
 void afc_meta_add_fault(AfcMeta *meta, AfcStatus failure)
 {
     if (meta->fault)

@@ -49,12 +49,4 @@ AFC_CHECKED AfcStatus afc_check_alignment(const AfcMeta *meta, Oid type);
 /* Records a data failure for the verb to report, unless there is one already. */
 void afc_meta_add_fault(AfcMeta *meta, AfcStatus failure);
 
-/* A time and the place of its row. */
-typedef struct AfcTimedRow {
-    int64 time;
-    int64 row;
-} AfcTimedRow;
-
-void afc_sort_by_time(AfcTimedRow *data, size_t n);
-
 #endif
