@@ -57,7 +57,8 @@ typedef struct AfcField {
 
     bool is_list;
     int min_count, max_count;
-    bool holes; /* the list's elements may be absent */
+    bool holes;         /* the list's elements may be absent */
+    bool is_for_spread; /* a long list in the state, which predicting a value never reads */
 } AfcField;
 
 struct AfcRecord {
@@ -98,6 +99,7 @@ struct AfcRecord {
 #define AFC_OPTIONAL .optional = true
 #define AFC_DEFAULT(value) .has_default = true, .default_value = (value)
 #define AFC_IS_LIMIT .is_limit = true
+#define AFC_FOR_SPREAD .is_for_spread = true
 #define AFC_LIST(fewest, most) .is_list = true, .min_count = (fewest), .max_count = (most)
 #define AFC_HOLES .holes = true
 

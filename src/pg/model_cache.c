@@ -12,12 +12,17 @@
 #define MOST_BYTES ((size_t)16 << 20)
 #define SAMPLES 8
 
+typedef struct Span {
+    size_t start, end;
+} Span;
+
 typedef struct Entry {
     struct Entry *next;
     const AfcModel *model;
     uint64 hash;
     size_t size;
     bool predicts; /* fitted and takes rows, which takes a walk over all its parts to find */
+    Span unread;   /* bytes of the key that may differ, since the call has no use for them */
     char key[];
 } Entry;
 
@@ -54,7 +59,32 @@ static Entry **bucket_of(AfcModelCache *cache, uint64 hash)
     return &cache->buckets[hash >> (64 - BUCKET_BITS)];
 }
 
-static const Entry *remember(AfcModelCache *cache, const struct varlena *key, uint64 hash)
+/* Comparing these bytes for each row would cost more than the prediction. */
+static Span unread_by_predict(const AfcModel *model, const struct varlena *key)
+{
+    const AfcRecord *record = &model->kind->state;
+    for (int i = 0; i < record->count && model->state && !VARATT_IS_EXTENDED(key); i++) {
+        if (!record->fields[i].is_for_spread)
+            continue;
+        const char *name = record->fields[i].name;
+        JsonbValue state, list;
+        getKeyJsonValueFromContainer(&((Jsonb *)key)->root, "state", strlen("state"), &state);
+        getKeyJsonValueFromContainer(state.val.binary.data, name, (int)strlen(name), &list);
+        size_t start = (size_t)((const char *)list.val.binary.data - (const char *)key);
+        return (Span){start, start + (size_t)list.val.binary.len};
+    }
+    return (Span){0};
+}
+
+static bool matches(const Entry *entry, const char *key)
+{
+    Span unread = entry->unread;
+    return memcmp(entry->key, key, unread.start) == 0 &&
+           memcmp(entry->key + unread.end, key + unread.end, entry->size - unread.end) == 0;
+}
+
+static const Entry *remember(AfcModelCache *cache, const struct varlena *key, uint64 hash,
+                             bool only_predicts)
 {
     const AfcModel *model = afc_read_model(DatumGetJsonbP(PointerGetDatum(key)));
     if (MemoryContextMemAllocated(cache->memory, false) > MOST_BYTES) {
@@ -65,36 +95,38 @@ static const Entry *remember(AfcModelCache *cache, const struct varlena *key, ui
     Entry *entry = palloc(sizeof *entry + VARSIZE_ANY(key)), **bucket = bucket_of(cache, hash);
     *entry = (Entry){*bucket, afc_model_copy(model), hash, VARSIZE_ANY(key),
                      model->state && afc_takes_rows(model)};
+    if (only_predicts)
+        entry->unread = unread_by_predict(model, key);
     memcpy(entry->key, key, entry->size);
     *bucket = entry;
     MemoryContextSwitchTo(caller);
     return entry;
 }
 
-static const Entry *decoded(FunctionCallInfo fcinfo, const struct varlena *key)
+static const Entry *decoded(FunctionCallInfo fcinfo, const struct varlena *key, bool only_predicts)
 {
     AfcModelCache *cache = cache_of(fcinfo);
     size_t size = VARSIZE_ANY(key);
     uint64 hash = sample_hash((const char *)key, size);
     const Entry *entry = *bucket_of(cache, hash);
     for (int tried = 0; entry && tried < LONGEST_CHAIN; tried++, entry = entry->next)
-        if (entry->hash == hash && entry->size == size && memcmp(entry->key, key, size) == 0)
+        if (entry->hash == hash && entry->size == size && matches(entry, (const char *)key))
             return entry;
-    return remember(cache, key, hash);
+    return remember(cache, key, hash, only_predicts);
 }
 
-static const Entry *argument_entry(FunctionCallInfo fcinfo, int index)
+static const Entry *argument_entry(FunctionCallInfo fcinfo, int index, bool only_predicts)
 {
     /* A pointer to a value on disk identifies it, so the value needn't be fetched again. */
     struct varlena *key = (struct varlena *)PG_GETARG_POINTER(index);
     if (VARATT_IS_EXTERNAL(key) && !VARATT_IS_EXTERNAL_ONDISK(key))
         key = pg_detoast_datum(key);
-    return decoded(fcinfo, key);
+    return decoded(fcinfo, key, only_predicts);
 }
 
 const AfcModel *afc_model_argument(FunctionCallInfo fcinfo, int index)
 {
-    return argument_entry(fcinfo, index)->model;
+    return argument_entry(fcinfo, index, false)->model;
 }
 
 const AfcModel *afc_fitted_argument(FunctionCallInfo fcinfo, int index)
@@ -108,7 +140,7 @@ const AfcModel *afc_fitted_argument(FunctionCallInfo fcinfo, int index)
 
 const AfcModel *afc_predictor_argument(FunctionCallInfo fcinfo, int index)
 {
-    const Entry *entry = argument_entry(fcinfo, index);
+    const Entry *entry = argument_entry(fcinfo, index, true);
     if (!entry->predicts)
         afc_raise(afc_require_rows(afc_fitted_argument(fcinfo, index)));
     return entry->model;
@@ -117,5 +149,6 @@ const AfcModel *afc_predictor_argument(FunctionCallInfo fcinfo, int index)
 const AfcModel *afc_model_of_arguments(FunctionCallInfo fcinfo, const char *kind,
                                        const char *const *others)
 {
-    return decoded(fcinfo, (struct varlena *)afc_arguments_json(fcinfo, kind, others))->model;
+    return decoded(fcinfo, (struct varlena *)afc_arguments_json(fcinfo, kind, others), false)
+        ->model;
 }

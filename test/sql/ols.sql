@@ -152,4 +152,13 @@ SELECT fails_like(query, pattern, pattern) FROM (VALUES
     ($$SELECT predict(jsonb_set(ols_fit(y, t), '{state,slopes}', '[1,2]'), 1) FROM line$$, '%slopes%')
 ) AS refused (query, pattern);
 
+-- A subquery's models come at one address, and these differ in one digit.
+CREATE TABLE level_models AS
+SELECT level, jsonb_set(ols_fit(y, ARRAY[t, t * t]), '{state,level}', to_jsonb(level))::forecast_model AS model
+FROM line, generate_series(1, 3) AS level GROUP BY level;
+SELECT all_close(array_agg(own - first ORDER BY wanted), '{0,1,2}', 1e-9, 'predict tells nearly equal models apart')
+FROM generate_series(1, 3) AS wanted,
+     LATERAL (SELECT predict((SELECT model FROM level_models WHERE level = wanted), '{1,1}'::float8[]) AS own,
+                     predict((SELECT model FROM level_models WHERE level = 1), '{1,1}'::float8[]) AS first) AS both_ways;
+
 SELECT * FROM finish();

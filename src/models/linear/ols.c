@@ -28,7 +28,8 @@ static const AfcField state_fields[] = {
     AFC_ANY_REAL(State, intercept),
     AFC_ANY_REAL(State, centre, AFC_LIST(0, AFC_MAX_INPUTS)),
     AFC_ANY_REAL(State, slopes, AFC_LIST(0, AFC_MAX_INPUTS)),
-    AFC_ANY_REAL(State, inverse, AFC_LIST(0, (AFC_MAX_INPUTS + 1) * AFC_MAX_INPUTS / 2)),
+    AFC_ANY_REAL(State, inverse, AFC_LIST(0, (AFC_MAX_INPUTS + 1) * AFC_MAX_INPUTS / 2),
+                 AFC_FOR_SPREAD),
     AFC_REAL(State, residual_norm, 0, DBL_MAX),
     AFC_REAL(State, explained_norm, 0, DBL_MAX),
 };
@@ -135,10 +136,15 @@ AfcStatus afc_ols_of_rows(AfcQr *qr, const AfcModel **fitted)
 static double predict(const AfcModel *model, const double *x)
 {
     const State *state = model->state;
-    double sum = 0;
-    for (int j = 0; j < state->slopes.count; j++)
-        sum += state->slopes.at[j] * (x[j] - state->centre.at[j]);
-    return state->level + sum;
+    const double *slopes = state->slopes.at, *centre = state->centre.at;
+    double sums[4] = {0}; /* one alone would wait for each addition */
+    int j = 0;
+    for (; j + 4 <= state->slopes.count; j += 4)
+        for (int k = 0; k < 4; k++)
+            sums[k] += slopes[j + k] * (x[j + k] - centre[j + k]);
+    for (; j < state->slopes.count; j++)
+        sums[0] += slopes[j] * (x[j] - centre[j]);
+    return state->level + ((sums[0] + sums[2]) + (sums[1] + sums[3]));
 }
 
 /* The variance of the fitted value at x, over sigma squared: 1/n + |R^-T (x - centre)|^2. */

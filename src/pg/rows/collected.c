@@ -2,6 +2,8 @@
 
 #include "miscadmin.h"
 
+#define CELLS_IN_LINE 8
+
 /* A row is these cells, then its x, then y. */
 enum { WIDTH, KEY, HEAD };
 
@@ -67,6 +69,8 @@ AfcData afc_collected_rows(const AfcCells *cells, double *keys)
     const SortedRow *rows = sorted_rows(cells, width);
     for (int i = 0; i < n; i++) {
         CHECK_FOR_INTERRUPTS();
+        for (int j = 0; i + AFC_ROWS_AHEAD < n && j <= width + CELLS_IN_LINE; j += CELLS_IN_LINE)
+            __builtin_prefetch(rows[i + AFC_ROWS_AHEAD].cells + HEAD + Min(j, width));
         for (int j = 0; j <= width; j++)
             columns[(size_t)j * n + i] = rows[i].cells[HEAD + j].real;
         if (keys)

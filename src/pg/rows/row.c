@@ -27,15 +27,16 @@ static bool read_in_place(const struct varlena *array, AfcInputs *x)
     memcpy(&header, bytes, sizeof header);
     if (header.dimensions != 1 || header.data_offset != 0 || header.length > AFC_MAX_REGRESSORS)
         return false;
-    bool finite = true;
+    /* Only an exponent of all ones carries into the sign. Unlike isfinite, this is vectorised. */
+    uint64 carries = 0;
     for (int j = 0; j < header.length; j++) {
-        double value;
-        memcpy(&value, bytes + sizeof header + j * sizeof value, sizeof value);
-        finite &= isfinite(value) != 0;
-        x->at[j] = value;
+        uint64 bits;
+        memcpy(&bits, bytes + sizeof header + j * sizeof bits, sizeof bits);
+        carries |= (bits & UINT64CONST(0x7ff) << 52) + (UINT64CONST(1) << 52);
+        memcpy(&x->at[j], &bits, sizeof bits);
     }
     x->count = header.length;
-    return finite;
+    return carries >> 63 == 0;
 }
 
 static pg_noinline bool read_any_array(Datum array, const char *name, AfcInputs *x)
