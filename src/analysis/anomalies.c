@@ -180,6 +180,11 @@ AfcStatus afc_find_anomalies(const AfcModel *model, const AfcData *data, double 
     AfcForecast *expected = &anomalies->expected;
     AFC_TRY(afc_forecast(model, &search.data, bounds, AFC_WANT_COMPONENTS, expected));
     AfcData plain = without_effects(&search, expected->path);
+    for (int t = 0; t < plain.n; t++)
+        if (isinf(expected->path->value[t]) || (!isnan(search.data.y[t]) && !isfinite(plain.y[t])))
+            return afc_hint(afc_fail(AFC_NUMERICAL, "the fit of %s is not finite at %s",
+                                     expected->path->title, afc_label(&plain, t)),
+                            "Look for extreme values, or fit again.");
     search.seasons = afc_choose_seasons(&plain, 0);
     search.blind = plain.n >= 2 * search.seasons.period ? search.seasons.period : 0;
     search.clean = afc_clean(&plain, search.seasons, AFC_CLEAN_ALL);

@@ -30,6 +30,9 @@ SELECT fails_like($$SELECT impact(s, '2019-06-01', jsonb_set(fit(s, recent(naive
                                                              nested(naive(), recent(naive(), 9), '{options,model}', 20)))
                     FROM sample$$, '54000: %nested 22 deep%', 'impact measures a fitted model before it fits it again');
 
+SELECT fails_like($$SELECT anomalies(s, jsonb_set(jsonb_set(fit(s, prophet()), '{state,parts,scale}', '1e308'), '{state,parts,parameters,0}', '9'))
+                    FROM sample$$, '%the fit of Prophet% is not finite at 2016-01-01%', 'anomalies around fits that are all infinite');
+
 SET statement_timeout = '60s';
 SELECT fails_like($$SELECT forecast(huge, 1, nested(fit(s, naive()) #- '{state,sigma}', fit(s, recent(naive(), 99)), '{state,fitted}', 12))
                     FROM sample$$, '%not finite%', 'wrappers do not multiply the runs that estimate a missing spread');

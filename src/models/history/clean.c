@@ -87,7 +87,7 @@ AfcClean afc_clean(const AfcData *data, AfcSeasons seasons, AfcCleaning depth)
     double *z = afc_scaled(clean.scale, clean.known, n);
     if (!clean.zeros.intermittent && depth > AFC_CLEAN_ZEROS)
         find_events(&clean, z, data, seasons, depth);
-    if (afc_count_known(clean.known, n) == 0)
+    if (depth > AFC_CLEAN_ZEROS && afc_count_known(clean.known, n) == 0)
         return afc_clean(data, seasons, AFC_CLEAN_ZEROS);
 
     clean.filled = without_gaps(z, data, seasons);
