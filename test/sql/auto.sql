@@ -52,6 +52,7 @@ CREATE TABLE awkward AS SELECT series(month, y, ARRAY[x, 2 * x, 5, extract(epoch
 SELECT is_close(max(abs(forecast - base(t) - 3 * x)), 0, 8, 'redundant, constant and huge regressors')
 FROM awkward, forecast(s, 12) JOIN driven ON month = ts;
 SELECT results_eq($$SELECT term FROM awkward, coefficients(fit(s)) WHERE estimate IS NULL$$, ARRAY['x2', 'x3'], 'redundant terms are NULL');
+SELECT alike(note, '2 regressors left out%', 'and noted') FROM awkward, forecast(s, 1);
 SELECT fails_like('SELECT forecast(s, 13) FROM awkward', '%regressor x[1] is missing%', 'a missing future regressor');
 
 -- Moving holidays
@@ -86,6 +87,12 @@ SELECT is_close(max(abs(forecast - 100 - 20 * sin(2 * pi() * ts / period))), 0, 
 FROM unnest('{12,168,288,365}'::int[]) AS period, unnest(ARRAY[period, NULL]) AS given,
      forecast((SELECT series(t, 100 + 20 * sin(2 * pi() * t / period) + noise(t) / 5) FROM generate_series(1, 4 * period) AS t), period, auto(period => given))
 GROUP BY period, given;
+
+CREATE TABLE summers AS
+SELECT day, t, CASE WHEN extract(month FROM day) BETWEEN 4 AND 10 THEN 150 ELSE 0 END AS y
+FROM generate_series(0, 1460) AS t, LATERAL (SELECT date '2021-01-01' + t AS day) AS dated;
+SELECT is_close(avg(abs(forecast - y)), 0, 4, 'a daily route that flies summers only')
+FROM forecast((SELECT series(day, y + sign(y) * noise(t)) FROM summers WHERE t < 1100), 360) JOIN summers ON day = ts;
 
 -- Stored models
 SELECT is_close(max(abs(forecast / base(96 + step) - 1)), 0, 0.02, 'a fitted model follows later data, and cleans it')

@@ -38,7 +38,8 @@ static AfcStatus check(const AfcModel *model)
 
 int afc_auto_window(const AfcData *data, AfcSeasons seasons)
 {
-    return afc_max(afc_max(WINDOW_STEPS, WINDOW_CYCLES * seasons.long_period),
+    int cycles = seasons.long_period > WINDOW_STEPS ? WINDOW_CYCLES / 2 : WINDOW_CYCLES;
+    return afc_max(afc_max(WINDOW_STEPS, cycles * seasons.long_period),
                    WINDOW_PER_REGRESSOR * data->regressors);
 }
 

@@ -8,12 +8,11 @@
 #define JUDGED_VALUES 400
 #define LEAST_SHARE 0.02
 
-#define LOG_FAVOUR 1.0
 #define YEARLY_LOG_FAVOUR 0.01
 #define CYCLE_FAVOUR 3.0
 #define YEAR_FAVOUR 6.0
 #define LAGS_FAVOUR 6.0
-#define LAGS_FROM_PERIOD 13.0
+#define LAGS_FROM_PERIOD 13
 
 static void propose(AfcMembers *members, AfcMethod method, int cycle, double favour)
 {
@@ -38,7 +37,7 @@ static AfcMembers candidates(const AfcClean *clean, const AfcData *data, AfcSeas
         propose(&members, AFC_BY_LAGS, 1, LAGS_FAVOUR);
 
     /* Over years, steady growth by a share seldom lasts. */
-    double favour = afc_pace(data->step, seasons) == AFC_YEARLY ? YEARLY_LOG_FAVOUR : LOG_FAVOUR;
+    double favour = afc_pace(data->step, seasons) == AFC_YEARLY ? YEARLY_LOG_FAVOUR : 1;
     AfcScale scale = afc_choose_scale(clean->known, data->n);
     for (int i = 0, linear = members.count; scale.logarithmic && i < linear; i++) {
         AfcMember *twin = &members.at[members.count++];

@@ -4,13 +4,14 @@
 #include "numeric/structural.h"
 #include "numeric/summary.h"
 
-#define DRAWS 160.0
-#define FINE_DRAWS 48.0
-#define FITTED_VALUES 600.0
+#define DRAWS 160
+#define FINE_DRAWS 48
+#define FITTED_VALUES 600
 #define REACHES_IN_CYCLE 10
 #define MERIT_POWER 1.5
 #define MOST_MERIT 12.0
 #define GUIDE_BOOST 1.25 /* the regression understates a slow cycle beside a fast noise */
+#define MOST_LEAP 2.0
 #define FEWEST_GUIDED 4
 #define WIDEST_DEVIATION 3.0 /* in logarithms */
 
@@ -133,9 +134,9 @@ bool afc_member_fit(AfcMember *member, const AfcClean *clean, const AfcData *dat
 
     AfcPace pace = afc_pace(data->step, seasons);
     member->bank.at = AFC_NEW(AfcBank, member->bank.count = 1);
-    afc_bank_fit(member->bank.at, afc_latest_values(input, (int)FITTED_VALUES),
-                 afc_bank_period(seasons), clean->zeros.intermittent ? AFC_TRENDLESS : pace,
-                 (int)(pace == AFC_FINE ? FINE_DRAWS : DRAWS));
+    afc_bank_fit(member->bank.at, afc_latest_values(input, FITTED_VALUES), afc_bank_period(seasons),
+                 clean->zeros.intermittent ? AFC_TRENDLESS : pace,
+                 pace == AFC_FINE ? FINE_DRAWS : DRAWS);
     return true;
 }
 
@@ -165,8 +166,14 @@ AfcPrediction afc_member_run(const AfcMember *member, const AfcClean *clean, con
     if (!afc_scale_suits(scale, clean->known, data->n))
         return (AfcPrediction){0};
     AfcPrediction prediction = run_on_scale(member, clean, data);
+    double least, greatest;
+    afc_range(clean->known, data->n, &least, &greatest);
     for (int t = 0; prediction.mean && scale.logarithmic && t < data->n + data->horizon; t++) {
-        prediction.mean[t] = afc_unscaled(scale, prediction.mean[t]);
+        /* No growth stays exponential, least of all one read from a few values. */
+        double ahead = afc_max(t - data->n + 2, 1),
+               most = MOST_LEAP * greatest * ahead * sqrt(ahead);
+        prediction.mean[t] =
+            afc_clamp(afc_unscaled(scale, prediction.mean[t]), -scale.offset, most);
         double slope = prediction.mean[t] + scale.offset;
         prediction.deviation[t] = slope * fmin(prediction.deviation[t], WIDEST_DEVIATION);
         if (prediction.seasonal)

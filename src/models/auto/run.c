@@ -4,8 +4,11 @@
 #include "numeric/summary.h"
 
 #define FREEDOM 10.0
-#define SPREAD_FACTOR 0.83 /* the t distribution's tails make up for it */
-#define SHORT_HISTORY 10.0 /* values at which the spread is doubled */
+#define LEAST_FREEDOM 4.0
+#define CHANCE_SPIKES 1
+#define HALVING_SHARE 0.015 /* of spikes among the values, which halves the freedom */
+#define SPREAD_FACTOR 0.835 /* the t distribution's tails make up for it */
+#define SHORT_HISTORY 10.0  /* the spread grows by this over the count of values */
 #define FINE_SPREAD_FACTOR 0.97
 #define MODERATE_SPREAD 0.5 /* of the value */
 #define IDLE_SPREAD 0.1     /* of what the spread would be with traffic */
@@ -99,13 +102,23 @@ static AfcStatus fit_earlier(const AfcModel *model, const AfcData *data, int len
         end = afc_min(end, last + length / 2);
         AfcData earlier = afc_slice(data, 0, last, end - last);
         AfcScope *scope = afc_scope_open();
-        Window window;
+        Window window = {0};
         AFC_TRY(predict(model, &earlier, afc_max(0, last - length), &window));
         for (int t = 0; window.from + t < end; t++)
             write_slot(&window, t, path);
         afc_scope_close(scope);
     }
     return AFC_OK;
+}
+
+/* Spikes were set aside, but where they are common the future will have them too. */
+static double freedom_of(const AfcClean *clean)
+{
+    int known = afc_count_known(clean->known, clean->n), spikes = -CHANCE_SPIKES;
+    for (int i = 0; i < clean->events.count; i++)
+        spikes += clean->events.at[i].kind == AFC_SPIKE;
+    double share = (double)afc_max(spikes, 0) / known;
+    return fmin(fmax(FREEDOM / (1 + share / HALVING_SHARE), LEAST_FREEDOM), 2 + known);
 }
 
 static void note_history(const Window *window, const AfcData *data, int from, AfcPath *path)
@@ -120,13 +133,19 @@ static void note_history(const Window *window, const AfcData *data, int from, Af
     else if (history->n < 2 * afc_max(period, window->state->seasons.period))
         afc_path_note(path, "the history is shorter than two seasonal cycles");
     afc_note_cleaning(&window->clean, history, path);
+    AfcReals effects = window->state->effects.regressors;
+    int redundant = effects.count - afc_count_known(effects.at, effects.count);
+    if (redundant > 0)
+        afc_path_note(path,
+                      "%d regressor%s left out: constant in the history, or given by the others",
+                      redundant, redundant == 1 ? "" : "s");
 }
 
 AfcStatus afc_auto_run(const AfcModel *model, const AfcData *data, AfcPath *path)
 {
     const AfcAutoState *state = model->state;
     int length = afc_auto_window(data, state->seasons), from = afc_max(0, data->n - length);
-    Window window;
+    Window window = {0};
     AFC_TRY(predict(model, data, from, &window));
     bool wants_fits = path->want != AFC_WANT_FORECASTS;
     for (int t = wants_fits ? 0 : window.history.n; t < window.history.n + data->horizon; t++)
@@ -138,7 +157,7 @@ AfcStatus afc_auto_run(const AfcModel *model, const AfcData *data, AfcPath *path
     for (int j = 0; j < afc_memory_length(data) && memory[0] > 0; j++)
         path->memory[j] = memory[j] / memory[0];
     path->power = window.power;
-    path->freedom = fmin(FREEDOM, 2 + afc_count_known(window.clean.known, window.history.n));
+    path->freedom = freedom_of(&window.clean);
     path->has_seasonal = true;
     afc_auto_title(model, path);
     note_history(&window, data, from, path);

@@ -81,6 +81,8 @@ AfcClean afc_clean(const AfcData *data, AfcSeasons seasons, AfcCleaning depth)
                       .lift = AFC_NEW(double, n),
                       .restarts = AFC_NEW(bool, n),
                       .recurring = AFC_NEW(double, n + data->horizon)};
+    double least;
+    afc_range(data->y, n, &least, &clean.greatest);
     clean.known = without_idle_slots(&clean.zeros, data);
     if (!clean.zeros.intermittent)
         clean.scale = afc_choose_scale(clean.known, n);
@@ -116,7 +118,8 @@ AfcOutlook afc_outlook(const AfcClean *clean, int t, double value)
     const AfcEvent *event = t >= clean->n ? doubtful_event(clean) : NULL;
     if (!event)
         return (AfcOutlook){value, 0};
-    double gap = event->doubt * (afc_moved(clean->scale, value, -event->lasting) - value);
+    double undone = afc_moved(clean->scale, value, -event->lasting);
+    double gap = event->doubt * (fmin(undone, fmax(value, clean->greatest)) - value);
     double reach = -expm1((clean->n - 1.0 - t) / event->window);
     double unrest = fabs(gap) / 2;
     if (event->kind == AFC_SHIFT)

@@ -14,6 +14,7 @@ typedef enum AfcCleaning {
 
 typedef struct AfcClean {
     int n;
+    double greatest; /* of the values as given */
     AfcZeros zeros;
     AfcScale scale; /* of the events, the lifts and the recurring days */
     AfcEvents events;
