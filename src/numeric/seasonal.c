@@ -3,8 +3,7 @@
 #include "base/util.h"
 #include "numeric/summary.h"
 
-/* Fills all but half a period at each end. */
-static void centred_average(const double *y, int n, int period, double *trend)
+void afc_centred_average(const double *y, int n, int period, double *trend)
 {
     int half = period / 2;
     double window = 0, share = 1.0 / period;
@@ -29,7 +28,7 @@ double *afc_seasonal_pattern(const double *y, int n, int period, bool ratios, do
     double *pattern = AFC_NEW(double, period), *trend = AFC_NEW(double, n);
     int edge = n >= 3 * period ? period / 2 : 0;
     if (edge > 0)
-        centred_average(y, n, period, trend);
+        afc_centred_average(y, n, period, trend);
     else
         line_through_cycles(y, n, period, trend);
 

@@ -4,6 +4,9 @@
 
 #include <stdbool.h>
 
+/* The moving average over a cycle. Fills all but half a period at each end. */
+void afc_centred_average(const double *y, int n, int period, double *trend);
+
 /*
  * The pattern of n > period values without NaN, in the current scope: y[t] has element t % period.
  * Its mean is 0, or 1 for ratios, which need positive values. Under three cycles, a line stands in

@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "numeric/dense.h"
+#include "numeric/seasonal.h"
 #include "numeric/summary.h"
 
 /* Kwiatkowski, Phillips, Schmidt and Shin, "Testing the null hypothesis of stationarity". */
@@ -25,22 +26,6 @@ double afc_kpss_statistic(const double *y, int n, int lags)
     return squares / (known * long_run);
 }
 
-/* The series less its centred moving average over a cycle; half a cycle is lost at each end. */
-static double *detrend(const double *y, int count, int period)
-{
-    int half = period / 2;
-    double *rest = AFC_NEW(double, count), sum = 0;
-    for (int t = 0; t < 2 * half; t++)
-        sum += y[t] - y[0];
-    for (int t = 0; t < count; t++) {
-        double first = y[t] - y[0], last = y[t + 2 * half] - y[0];
-        sum += last;
-        rest[t] = y[t + half] - y[0] - (sum - (period % 2 ? 0 : (first + last) / 2)) / period;
-        sum -= first;
-    }
-    return rest;
-}
-
 /*
  * Wang, Smith and Hyndman, "Characteristic-based clustering for time series data". As in STL, the
  * season is a tricube-weighted mean over nearby cycles.
@@ -48,8 +33,12 @@ static double *detrend(const double *y, int count, int period)
 double afc_seasonal_strength(const double *y, int n, int period)
 {
     enum { REACH = 5 };
-    int count = n - period / 2 * 2;
-    const double *rest = detrend(y, count, period);
+    int half = period / 2, count = n - 2 * half;
+    double *trend = AFC_NEW(double, n), *rest = AFC_NEW(double, count);
+    afc_centred_average(y, n, period, trend);
+    for (int t = 0; t < count; t++)
+        rest[t] = y[half + t] - trend[half + t];
+
     double weights[REACH + 1], mean = afc_mean(rest, count), total = 0, remainder = 0;
     for (int k = 0; k <= REACH; k++) {
         double fall = 1 - (double)(k * k * k) / ((REACH + 1) * (REACH + 1) * (REACH + 1));
