@@ -15,6 +15,7 @@ from harness import Bench, generate, print_table, rounded
 from panels import Step
 
 LENGTHS: dict[Step, int] = {"month": 120, "day": 730, "hour": 672}
+TOTALS = {"month": "year", "day": "week", "hour": "day"}
 SERIES = 4
 HORIZON = 12
 GAPS = 0.1
@@ -23,7 +24,7 @@ ENOUGH_SECONDS = 0.02
 
 VERBS = (
     "forecast_quantiles(s, 12)",
-    "forecast_total(s, 31, per => 'month')",
+    "forecast_total(s, 24, per => '{per}')",
     "fit(s)",
     "forecast(s, 12, fitted)",
     "residuals(s)",
@@ -32,7 +33,7 @@ VERBS = (
     "impact(s, (s).ts[cardinality((s).ts) - 12])",
     "anomalies(s)",
     "chart(s, 12)",
-    "extend_regressors(s_x, 24)",
+    "extend_regressors(s_x, 60)",
     "coefficients(fitted)",
     "fit_statistics(fitted)",
     "align(s, fill => 0)",
@@ -134,13 +135,13 @@ def time_models(bench: Bench, label: str, tables: list[str]) -> None:
     )
 
 
-def time_verbs(bench: Bench, label: str, tables: list[str]) -> None:
+def time_verbs(bench: Bench, label: str, tables: list[str], per: str) -> None:
     for table in tables:
         bench.execute(f"ALTER TABLE {table} ADD fitted forecast_model")
         bench.execute(f"UPDATE {table} SET fitted = fit(s)")
     base = time_call(bench, "forecast(s, 12)", tables[0])
     rows = []
-    for call in filter(is_wanted, VERBS):
+    for call in (verb.format(per=per) for verb in VERBS if is_wanted(verb)):
         small, large, gappy = (time_call(bench, call, table) for table in tables)
         costs = (ratio(small, base), ratio(large, small), ratio(gappy, small))
         rows.append((call, milliseconds(small), *costs))
@@ -151,16 +152,17 @@ def time_verbs(bench: Bench, label: str, tables: list[str]) -> None:
 def time_aggregates(bench: Bench) -> None:
     bench.execute("""
         CREATE TABLE catalog_rows AS
-        SELECT t, timestamp '2010-01-01' + t * interval '1 hour' AS ts, 9 + sin(t) AS y,
+        SELECT t, t % 1000 AS grp, timestamp '2010-01-01' + t * interval '1 h' AS ts,
+               9 + sin(t) AS y,
                ARRAY[9 + sin(t) + random(), 8 + sin(t) + 2 * random(), 9 + random()] AS x
         FROM generate_series(1, 100000) AS t""")
     bench.execute("VACUUM ANALYZE catalog_rows")
-    for groups in (1, 1000):
-        source = f"FROM catalog_rows GROUP BY (t - 1) / {100_000 // groups}"
+    for case, key in (("100,000 rows", "()"), ("in 1,000 groups", "grp")):
+        source = f"FROM catalog_rows GROUP BY {key}"
         sums = bench.time_sql(f"SELECT sum(y), sum(x[3]) {source}")
         for call in filter(is_wanted, AGGREGATES):
             ours = bench.time_sql(f"SELECT {call} {source}")
-            bench.compare(call, f"100,000 rows in {groups:,}", ours, "sum(y), sum(x[3])", sums)
+            bench.compare(call, case, ours, "sum(y), sum(x[3])", sums)
 
 
 def run(bench: Bench) -> None:
@@ -168,5 +170,5 @@ def run(bench: Bench) -> None:
         shapes = ((length, 0.0), (10 * length, 0.0), (length, GAPS))
         tables = [make_table(bench, step, *shape) for shape in shapes]
         time_models(bench, f"{length} {step}s", tables)
-        time_verbs(bench, f"{length} {step}s", tables)
+        time_verbs(bench, f"{length} {step}s", tables, TOTALS[step])
     time_aggregates(bench)

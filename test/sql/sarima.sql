@@ -49,6 +49,16 @@ CREATE FUNCTION at_width(width int) RETURNS text LANGUAGE sql AS $$
 $$;
 SELECT ok(at_width(2) = at_width(width), 'the same bits at width ' || width) FROM unnest('{4,8}'::int[]) AS width;
 
+-- Lanes forget a gap at different times, and some gaps fall while others are still remembered.
+CREATE FUNCTION sparse_gaps_at(width int) RETURNS text LANGUAGE sql AS $$
+    SELECT set_config('aviafc.vector_width', width::text, true);
+    SELECT string_agg(fit(s, m)::text, '' ORDER BY m::text)
+    FROM (SELECT series(t, 50 + noise(t) + 0.6 * noise(t - 1), noise(t + 5000)) AS s FROM generate_series(1, 1500) AS t
+          WHERE t * t % 211 > 4 AND t NOT BETWEEN 700 AND 730) AS sparse,
+         unnest(ARRAY[sarima('{1,0,2}'), sarima('{3,1,0}'), sarima('{1,0,1}', '{1,0,1}', 4), sarima('{0,1,1}', '{0,1,1}', 7)]) AS m
+$$;
+SELECT ok(sparse_gaps_at(2) = sparse_gaps_at(width), 'the same bits after gaps at width ' || width) FROM unnest('{4,8}'::int[]) AS width;
+
 CREATE VIEW passengers AS SELECT series(month, passengers) AS s FROM airpassengers;
 SELECT results_eq($$SELECT round(forecast::numeric, 1), round(upper::numeric, 1), model
                     FROM passengers, sarima_forecast(s, 1, transform => 'auto')$$,
