@@ -1,5 +1,6 @@
 /* Networks against finite differences, and SVR against its own conditions for an optimum. */
 #include "check.h"
+#include "draws.h"
 
 #include "numeric/smo.h"
 #include "numeric/training.h"
@@ -9,22 +10,14 @@
 #define INPUTS 3
 #define NUDGE 1e-6
 
-static double *draw(AfcRandom *random, int count)
-{
-    double *values = AFC_NEW(double, count);
-    for (int i = 0; i < count; i++)
-        values[i] = afc_random_normal(random);
-    return values;
-}
-
 static void check_gradient(const AfcNetwork *network, AfcLoss loss)
 {
     AfcRandom random = {1};
     int count = afc_weight_count(network);
-    double *weights = draw(&random, count), *gradient = AFC_NEW(double, count);
-    double *y = draw(&random, 2 * ROWS);
+    double *weights = draw(&random, count, 1), *gradient = AFC_NEW(double, count);
+    double *y = draw(&random, 2 * ROWS, 1);
     y[7] = NAN;
-    AfcExamples examples = {ROWS, draw(&random, INPUTS * ROWS), y, ROWS, ROWS, loss, 0.5};
+    AfcExamples examples = {ROWS, draw(&random, INPUTS * ROWS, 1), y, ROWS, ROWS, loss, 0.5};
     AfcNetworkWork *work = afc_network_work(network);
     afc_network_loss(work, weights, &examples, gradient);
     for (int k = 0; k < count; k++) {
@@ -64,9 +57,9 @@ static void curvature_matches_central_differences(void **state)
     AfcRandom random = {2};
     AfcNetwork network = afc_network(INPUTS, (int[]){3}, 1, 1, AFC_TANH);
     int count = afc_weight_count(&network);
-    double *weights = draw(&random, count), *x = draw(&random, INPUTS * ROWS);
+    double *weights = draw(&random, count, 1), *x = draw(&random, INPUTS * ROWS, 1);
     double *matrix = AFC_NEW(double, count *count);
-    AfcExamples examples = {ROWS, x, draw(&random, ROWS), ROWS};
+    AfcExamples examples = {ROWS, x, draw(&random, ROWS, 1), ROWS};
     afc_network_curvature(afc_network_work(&network), weights, &examples, matrix);
     for (int j = 0; j < count; j++) {
         for (int k = j; k < count; k++) {
@@ -113,7 +106,7 @@ static void check_optimum(const AfcSvrProblem *problem, const double *x, double 
 static const double *solve_at_costs(int n, const double *costs, int count)
 {
     AfcRandom random = {3};
-    double *x = draw(&random, 2 * n), *y = draw(&random, n), gamma = 0.3;
+    double *x = draw(&random, 2 * n, 1), *y = draw(&random, n, 1), gamma = 0.3;
     bool *left_out = AFC_NEW(bool, n);
     for (int i = 0; i < n; i++) {
         if (i % 10 == 9) {

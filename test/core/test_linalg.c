@@ -1,19 +1,16 @@
 /* Expected values follow from algebra. */
 #include "check.h"
+#include "draws.h"
 
 #include "numeric/dense.h"
 #include "numeric/linalg.h"
-#include "numeric/random.h"
 
 static const int sizes[] = {1, 2, 7, 20, 70};
 
 static double *noise(int count)
 {
     static AfcRandom random = {1};
-    double *values = AFC_NEW(double, count);
-    for (int i = 0; i < count; i++)
-        values[i] = afc_random_normal(&random);
-    return values;
+    return draw(&random, count, 1);
 }
 
 static double *positive_definite(int n)

@@ -1,20 +1,12 @@
 /* Prophet's derivatives against central differences, and the lasso against its conditions. */
 #include "check.h"
+#include "draws.h"
 
 #include "models/prophet/curve.h"
 #include "numeric/dense.h"
 #include "numeric/lasso.h"
-#include "numeric/random.h"
 
 enum { SLOTS = 700, COLUMNS = 3, KNOTS = 4, SIZE = AFC_CURVE_BETA + COLUMNS + KNOTS };
-
-static double *draw(AfcRandom *random, int count, double scale)
-{
-    double *values = AFC_NEW(double, count);
-    for (int i = 0; i < count; i++)
-        values[i] = scale * afc_random_normal(random);
-    return values;
-}
 
 static double *values_at(const AfcCurve *curve, const double *parameters, const AfcCurveFit *fit)
 {

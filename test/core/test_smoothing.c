@@ -1,7 +1,7 @@
 #include "check.h"
+#include "draws.h"
 
 #include "models/ets/ets.h"
-#include "numeric/random.h"
 
 #define PERIOD 4
 #define LENGTH 40
@@ -30,7 +30,7 @@ static void derivatives_agree_with_differences(void **state)
     AfcRandom random = {1};
     double y[LENGTH], step = 1e-6;
     for (int t = 0; t < LENGTH; t++)
-        y[t] = t % 11 > 8 ? NAN : 10 + t + afc_random_normal(&random);
+        y[t] = t % 11 > 8 ? NAN : 10 + t + draw_normal(&random);
     for (int form = 0; form < 8 * 3; form++) {
         afc_choose_lanes(2 << form / 8);
         double at[PARAMETERS] = {0.4, 0.1, 0.2, 0.9, 10, 1.05, 0.9, 1.1, 1.05, 0.95};
