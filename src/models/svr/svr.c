@@ -10,8 +10,7 @@
 
 #define FEWEST_ROWS 3
 #define MOST_FOLDS 100
-#define MOST_CELLS 5000000 /* each row of the kernel reads them all, and the model may keep them   \
-                            */
+#define MOST_CELLS 5000000 /* of x; each row of the kernel reads them all */
 #define LEAST_SETTING 1e-30
 #define GREATEST_SETTING 1e30
 #define TOLERANCE 0.001
