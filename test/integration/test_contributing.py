@@ -2,10 +2,9 @@
 
 import re
 import shutil
-import subprocess
 from pathlib import Path
 
-TOP = Path(__file__).parents[2]
+from clusters import TOP, run
 
 
 def test_a_new_model_works_with_the_verbs(tmp_path: Path) -> None:
@@ -24,6 +23,6 @@ def test_a_new_model_works_with_the_verbs(tmp_path: Path) -> None:
         SELECT forecast, lower < forecast AND forecast < upper
         FROM (SELECT series(t, t) AS s FROM generate_series(1, 20) AS t) AS built,
              forecast(s, 1, fit(s, combine(ARRAY[average(3), naive()], 'equal')))"""
-    command = [tree / "scripts/with-cluster", "psql", "-XAtc", query]
+    printed = run(tree / "scripts/with-cluster", "psql", "-XAtc", query)
     # Half of the mean of 18, 19 and 20, and half of 20.
-    assert subprocess.check_output(command, text=True) == "19.5|t\n"
+    assert printed == "19.5|t"
