@@ -24,6 +24,7 @@ SELECT continues('a long pandemic', 'CASE WHEN t BETWEEN 51 AND 80 THEN y * (0.0
 SELECT continues('a pandemic in the first year', 'CASE WHEN t BETWEEN 5 AND 17 THEN y * (0.1 + 0.8 * (t - 5) / 12) ELSE y END', '%near the start%');
 SELECT continues('a suspension', 'CASE WHEN t BETWEEN 44 AND 49 THEN 0 ELSE y END', 'shock from 2019-08-01 to 2020-01-01 set aside');
 SELECT continues('a halving', 'CASE WHEN t >= 55 THEN y / 2 ELSE y END', 'level shift of -__\% at 2020-07-01 followed', factor => 0.5);
+SELECT continues('a small shift', 'CASE WHEN t >= 62 THEN 0.85 * y ELSE y END', 'level shift%2021-02-01%', factor => 0.85);
 SELECT continues('a tripling', 'CASE WHEN t >= 64 THEN 3 * y ELSE y END', 'level shift%2021-04-01%', factor => 3);
 SELECT ok(abs(forecast / base(84) - 0.5) < 0.02 AND upper > 0.75 * base(84), 'a shift two months old is followed, but may yet be undone')
 FROM forecast(planted('CASE WHEN t >= 71 THEN y / 2 ELSE y END'), 12) WHERE step = 12;

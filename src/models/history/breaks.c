@@ -10,6 +10,8 @@
 #define BREAK_DEVIATIONS 7.0
 #define START_DEVIATIONS 10.0
 #define LEAST_BREAK 0.25 /* in logarithms */
+#define CERTAIN_DEVIATIONS 14.0
+#define LEAST_CERTAIN_BREAK 0.12
 #define SETTLED_DEVIATIONS 3.0
 #define MOST_TOLERANCE 0.12
 #define RECOVERY_LEFT 0.25
@@ -215,7 +217,9 @@ void afc_find_breaks(double *z, const AfcData *data, AfcSeasons seasons, bool lo
     Scan scan = begin_scan(z, data, seasons, logarithmic);
     if (isnan(scan.noise))
         return;
-    double least = fmax(BREAK_DEVIATIONS * scan.noise, logarithmic ? LEAST_BREAK : 1e-6);
+    /* A small break counts only in a series so steady that there is no doubt of it. */
+    double notable = afc_clamp(CERTAIN_DEVIATIONS * scan.noise, LEAST_CERTAIN_BREAK, LEAST_BREAK);
+    double least = fmax(BREAK_DEVIATIONS * scan.noise, logarithmic ? notable : 1e-6);
     double usual = 0;
     int stride = afc_max(1, scan.confirm / 3), next_update = 0, next_trial = 0;
     for (int t = scan.lag; t < scan.n; t++) {
