@@ -215,8 +215,7 @@ static inline void include_factor(Product *product, AfcVector factor)
 }
 
 /* Inlined once with gaps and once without, where every step is plain. */
-static inline __attribute__((always_inline)) void
-run_steps(State *state, const AfcArmaFilter *filter, int lane, bool has_gaps)
+AFC_INLINE void run_steps(State *state, const AfcArmaFilter *filter, int lane, bool has_gaps)
 {
     const bool *missing = has_gaps ? filter->missing + afc_order_lost(filter->order) : NULL;
     AfcVector *predicted = state->predicted, *gain = state->gain, *change = state->change;

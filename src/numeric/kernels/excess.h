@@ -78,8 +78,7 @@ static inline void plan_rotations(Excess *excess, Gathered *gathered)
 }
 
 /* Rotates some columns against the running sum, and moves them up a row and `dropped` places. */
-static inline __attribute__((always_inline)) void rotate(Excess *excess, int first, int count,
-                                                         int dropped, AfcVector *sum)
+AFC_INLINE void rotate(Excess *excess, int first, int count, int dropped, AfcVector *sum)
 {
     Rotation held[COLUMNS_TOGETHER];
     int length = excess->lengths[first + count - 1] - 1;
