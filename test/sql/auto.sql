@@ -22,6 +22,9 @@ SELECT continues('a pandemic', 'CASE WHEN t BETWEEN 40 AND 52 THEN y * (0.1 + 0.
                  'shock from 2019-04-01 to 2020-04-01 set aside');
 SELECT continues('a long pandemic', 'CASE WHEN t BETWEEN 51 AND 80 THEN y * (0.05 + 0.8 * (t - 51) / 29) ELSE y END', 'shock from 2020-03-01%', n => 96);
 SELECT continues('a pandemic in the first year', 'CASE WHEN t BETWEEN 5 AND 17 THEN y * (0.1 + 0.8 * (t - 5) / 12) ELSE y END', '%near the start%');
+SELECT continues(format('a slump from month %s to %s', first, last),
+                 format('CASE WHEN t BETWEEN %1$s AND %2$s THEN y * (0.1 + 0.8 * (t - %1$s) / (%2$s - %1$s)) ELSE y END', first, last), '%set aside%', n => 84)
+FROM (VALUES (5, 15), (4, 19), (10, 16)) AS spans (first, last);
 SELECT continues('a suspension', 'CASE WHEN t BETWEEN 44 AND 49 THEN 0 ELSE y END', 'shock from 2019-08-01 to 2020-01-01 set aside');
 SELECT continues('a halving', 'CASE WHEN t >= 55 THEN y / 2 ELSE y END', 'level shift of -__\% at 2020-07-01 followed', factor => 0.5);
 SELECT continues('a small shift', 'CASE WHEN t >= 62 THEN 0.85 * y ELSE y END', 'level shift%2021-02-01%', factor => 0.85);

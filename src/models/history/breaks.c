@@ -123,6 +123,22 @@ static int find_settling(const Scan *scan, const double *away, int count, double
     return end;
 }
 
+/*
+ * A passing departure that the next cycle repeats is the norm, and the cycle before was the odd
+ * one. Setting it aside would hand that cycle on for ever. Only a slump may last into the next.
+ */
+static bool is_repeated(const Scan *scan, const AfcEvent *event, double usual, double onset)
+{
+    int t = event->first, next = t + scan->lag;
+    if (scan->lag == 1 || event->kind != AFC_SHOCK || next + scan->confirm > scan->n ||
+        event->lasting / event->size > 0.5 || (onset < 0 && event->end > next - scan->confirm))
+        return false;
+    double *undone = AFC_NEW(double, scan->confirm);
+    for (int i = 0; i < scan->confirm; i++)
+        undone[i] = (scan->z[t + i] + usual - scan->z[next + i]) / onset;
+    return afc_median(undone, scan->confirm) < 1.0 / 3;
+}
+
 /* Measures the break that begins at t, and writes the course that it broke over its span. */
 static AfcEvent follow_break(Scan *scan, int t, double usual, double size)
 {
@@ -148,6 +164,13 @@ static AfcEvent follow_break(Scan *scan, int t, double usual, double size)
                       .size = sign * depth,
                       .lasting = sign * lasting,
                       .window = scan->window};
+    /* A surge over the first cycle is more often the echo of a slump within it. */
+    bool is_early_surge = event.kind == AFC_SHOCK && size > 0 && t < 2 * scan->lag &&
+                          scan->lag > 1 && lasting < 0.8 * depth;
+    /* The course itself has gone astray if the series ends up further off, on its other side. */
+    bool is_astray = lasting < -depth;
+    if (is_early_surge || is_astray || is_repeated(scan, &event, usual, size))
+        return (AfcEvent){0};
     if (lasting > 0)
         event.doubt = fmax(0, 1 - 2.0 * (scan->n - 1 - event.end) / scan->window);
     memcpy(scan->z + t, course, (size_t)end * sizeof *course);
