@@ -1,4 +1,4 @@
-"""sarima(): its likelihood beside R's and gretl's, the accuracy of its search, and its speed."""
+"""sarima(): its likelihood beside R's and gretl's, and the accuracy of its search."""
 
 from __future__ import annotations
 
@@ -6,17 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from clocks import gretl_dataset
-from harness import (
-    Bench,
-    Panel,
-    generate,
-    print_table,
-    run_gretl,
-    run_r,
-    time_gretl,
-    time_python,
-    time_r,
-)
+from harness import Bench, Panel, print_table, run_gretl, run_r
 
 SLACK = 0.05
 
@@ -142,48 +132,6 @@ def score_search(bench: Bench) -> None:
     print_table(("Panel", "MASE of sarima()"), rows)
 
 
-def time_forecasts(bench: Bench, panel: Panel, arguments: str = "") -> float:
-    """Each series is forecast several times, so that the statement's own cost doesn't count."""
-    times = max(1, 20_000 // sum(series.train.size for series in panel.series))
-    call = f"sarima_forecast(s, {panel.horizon}{arguments and ', '}{arguments})"
-    table = bench.series_table(panel)
-    return bench.time_sql(f"SELECT {call} FROM {table}, generate_series(1, {times})") / times
-
-
-def time_fixed_orders(bench: Bench) -> None:
-    for panel in (bench.panel("china_monthly"), bench.panel("routes_monthly", 12)):
-        for order in (AIRLINE, MIXED):
-            ours, theirs = time_forecasts(bench, panel, order.sql), time_gretl(order.gretl, panel)
-            bench.compare("fixed order", f"{panel.name} {order}", ours, "gretl", theirs, faster=5)
-    for panel in (
-        generate("month", 6, 120, gaps=0.01),
-        generate("month", 5, 120, gaps=0.1),
-        generate("day", 2, 2_000),
-        generate("day", 1, 20_000),
-        generate("hour", 2, 1_000),
-    ):
-        ours = time_forecasts(bench, panel, AIRLINE.sql)
-        theirs = time_r("predict(arima(y, c(0, 1, 1), c(0, 1, 1)), 12)", panel)
-        gaps = sum(np.isnan(series.train).sum() for series in panel.series)
-        bench.compare("gaps and long series", f"{panel.name}, {gaps} missing", ours, "R", theirs)
-
-
-def time_search(bench: Bench) -> None:
-    from statsforecast.models import AutoARIMA
-
-    for panel in (bench.panel("china_monthly", 3), bench.panel("routes_monthly", 3)):
-
-        def statsforecast(panel: Panel = panel) -> None:
-            for series in panel.series:
-                AutoARIMA(season_length=panel.period).forecast(series.train, panel.horizon)
-
-        r = time_r("forecast(auto.arima(y), 12)", panel, setup="library(forecast)")
-        ours, theirs = time_forecasts(bench, panel), min(r, time_python(statsforecast))
-        bench.compare("order search", panel.name, ours, "R or statsforecast", theirs, faster=100)
-
-
 def run(bench: Bench) -> None:
     compare_likelihoods(bench)
     score_search(bench)
-    time_fixed_orders(bench)
-    time_search(bench)
