@@ -13,6 +13,7 @@
 
 #define DIFFUSE_DEVIATION 1e5
 #define TIDY_EVERY 32
+#define STEPS_BETWEEN_CHECKS 4096
 
 typedef struct State {
     int ar_degree, ma_degree, size;
@@ -31,17 +32,34 @@ static void clear(AfcVector *values, int count)
     memset(values, 0, (size_t)count * sizeof *values);
 }
 
-/* Multiplies a series in B by 1 + c[0] B^lag + c[1] B^(2 lag) + ..., in place. */
-static inline void multiply(AfcVector *values, size_t stride, int count, const AfcVector *c,
-                            int degree, int lag)
+/* Adds `terms` lagged terms to each value from `end` - 1 down to `first`. */
+AFC_INLINE void add_lags(AfcVector *values, size_t stride, int first, int end, const AfcVector *c,
+                         int terms, int lag)
 {
-    for (int t = count - 1; t >= lag && degree > 0; t--) {
+    for (int t = end - 1; t >= first; t--) {
         AfcVector sum = values[(size_t)t * stride];
-        for (int j = 1; j <= degree && j * lag <= t; j++)
+        for (int j = 1; j <= terms; j++)
             sum += c[j - 1] * values[(size_t)(t - j * lag) * stride];
         values[(size_t)t * stride] = sum;
-        if (t % 4096 == 0)
-            afc_check_interrupts();
+    }
+}
+
+/* Multiplies a series in B by 1 + c[0] B^lag + c[1] B^(2 lag) + ..., in place. */
+static void multiply(AfcVector *values, size_t stride, int count, const AfcVector *c, int degree,
+                     int lag)
+{
+    for (int end = count; end > lag && degree > 0;) {
+        int terms = afc_min(degree, (end - 1) / lag);
+        int first = afc_max(terms * lag, end - STEPS_BETWEEN_CHECKS);
+        /* The usual degrees are unrolled. */
+        if (terms == 1)
+            add_lags(values, stride, first, end, c, 1, lag);
+        else if (terms == 2)
+            add_lags(values, stride, first, end, c, 2, lag);
+        else
+            add_lags(values, stride, first, end, c, terms, lag);
+        end = first;
+        afc_check_interrupts();
     }
 }
 
@@ -69,7 +87,7 @@ static inline void apply_ar(AfcOrder order, const Factors *factors, AfcVector *v
 }
 
 /* Levinson's recursion down to the reflection coefficients, then up for the autocovariances. */
-static void ar_autocovariances(const State *state, AfcVector *covariance, int count)
+static void ar_autocovariances(const State *state, AfcOrder order, AfcVector *covariance, int count)
 {
     int degree = state->ar_degree;
     AfcVector *a = state->carry, variance = afc_splat(1);
@@ -92,8 +110,13 @@ static void ar_autocovariances(const State *state, AfcVector *covariance, int co
             a[j] = high + a[m] * low;
         }
         AfcVector sum = zero;
-        for (int j = afc_min(m, degree); j > 0; j--)
+        for (int j = m; j > 0 && m <= degree; j--)
             sum -= a[j] * covariance[m - j];
+        /* From here on the polynomial is whole, and 0 between its seasonal lags. */
+        for (int season = order.P, j = degree; season >= 0 && m > degree; season--)
+            for (j = afc_min(j, season * order.period + order.p);
+                 j >= afc_max(1, season * order.period); j--)
+                sum -= state->ar[j] * covariance[m - j];
         covariance[m] = sum;
     }
 }
@@ -122,7 +145,7 @@ static void start_stationary(State *state, AfcOrder order, const Factors *factor
     apply_ar(order, factors, state->ar, 1, state->ar_degree + 1);
 
     AfcVector *covariance = state->scratch, *halfway = covariance + 2 * (state->size + 1);
-    ar_autocovariances(state, covariance, r + 1 + state->ma_degree);
+    ar_autocovariances(state, order, covariance, r + 1 + state->ma_degree);
     apply_ma(factors->sma, order.Q, order.period, covariance, halfway, r + 1 + order.q);
     apply_ma(factors->ma, order.q, 1, halfway, covariance, r + 1);
     state->variance = covariance[0];
@@ -306,7 +329,7 @@ static void load_inputs(const AfcArmaFilter *filter, int lane)
         if (has_columns)
             value = afc_select(is_variant, value, afc_load(rows + t * columns + first_column));
         afc_store(to + t * width, value);
-        if (t % 4096 == 0)
+        if (t % STEPS_BETWEEN_CHECKS == 0)
             afc_check_interrupts();
     }
 }
