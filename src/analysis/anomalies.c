@@ -74,6 +74,7 @@ static double tame_deviation(const double *errors, int n, int stride, double *co
 {
     double deviation = INFINITY;
     for (int round = 0; round < 4; round++) {
+        afc_check_interrupts();
         double squares = 0;
         *count = 0;
         for (int t = 0; t < n; t += stride)
