@@ -79,12 +79,19 @@ static AfcStatus fit_input(AfcModel *model, int index, const AfcData *ahead, con
     const AfcNeuralOptions *options = model->options;
     AfcNeuralInput *input = &((AfcNeuralState *)model->state)->inputs.at[index];
     AfcProphet prophet = afc_neural_parts(model, index);
+    AfcScope *scope = afc_scope_open();
     double *known = AFC_NEW(double, ahead->n);
     for (int t = 0; t < ahead->n; t++)
         known[t] = isnan(ahead->y[t]) ? NAN : values[t];
     AfcData own = *ahead;
     own.y = known;
-    AFC_TRY(afc_prophet_fit(&prophet, model->kind->name, &own, thresholds[options->loss]));
+    AfcStatus status =
+        afc_prophet_fit(&prophet, model->kind->name, &own, thresholds[options->loss]);
+    afc_scope_leave(scope);
+    if (!status)
+        afc_record_detach(&afc_prophet_parts_record, &input->parts);
+    afc_scope_close(scope);
+    AFC_TRY(status);
     AFC_TRY(find_remainder(model, index, ahead, values, ahead->n, NULL, series));
     double size = afc_root_mean_square(*series, ahead->n);
     input->unit = size > ROUNDING ? size : 0;
