@@ -1,5 +1,6 @@
 #include "models/learner.h"
 
+#include "numeric/qr.h"
 #include "numeric/summary.h"
 #include "numeric/training.h"
 
@@ -44,6 +45,16 @@ AfcData afc_complete_rows(const AfcData *data)
             slots[count++] = t;
     }
     return afc_take_rows(data, slots, count);
+}
+
+AfcStatus afc_find_redundant(const AfcData *data, const bool **redundant)
+{
+    AfcQr *qr = afc_qr_new(data->regressors, true);
+    afc_qr_add_rows(qr, data->x, data->x_stride, data->y, data->n);
+    AfcQrSolution solution;
+    AFC_TRY(afc_qr_solve(qr, &solution));
+    *redundant = solution.redundant + 1;
+    return AFC_OK;
 }
 
 AfcStatus afc_scaling_check(const AfcScaling *scaling, int regressors)

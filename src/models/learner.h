@@ -10,6 +10,9 @@ AfcData afc_take_rows(const AfcData *data, const int *slots, int count);
 /* The same for every slot of the history that has y and all of x, in order. */
 AfcData afc_complete_rows(const AfcData *data);
 
+/* Flags the regressors that are constant, or follow from those before them, on those rows. */
+AFC_CHECKED AfcStatus afc_find_redundant(const AfcData *data, const bool **redundant);
+
 typedef enum AfcScalingMethod {
     AFC_STANDARD_SCALING, /* mean 0 and standard deviation 1 */
     AFC_RANGE_SCALING,    /* from 0 to 1 */

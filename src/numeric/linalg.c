@@ -6,7 +6,6 @@
 
 #include "base/util.h"
 #include "numeric/dense.h"
-#include "numeric/qr.h"
 #include "numeric/summary.h"
 
 #include <lapacke.h>
@@ -134,29 +133,4 @@ AfcStatus afc_symmetric_eigen(double *matrix, int n, double *values)
     return solved ? AFC_OK
                   : afc_hint(afc_fail(AFC_NUMERICAL, "the eigenvalues could not be computed"),
                              "Look for extreme values.");
-}
-
-AfcStatus afc_least_squares(const double *x, int stride, const double *y, int rows, int columns,
-                            AfcLeastSquares *result)
-{
-    AfcQr *qr = afc_qr_new(columns, false);
-    afc_qr_add_rows(qr, x, stride, y, rows);
-    AfcQrSolution solution;
-    AFC_TRY(afc_qr_solve(qr, &solution));
-    size_t size = (size_t)columns;
-    *result = (AfcLeastSquares){.rows = (int)qr->rows,
-                                .rank = solution.rank,
-                                .coefficients = solution.coefficients,
-                                .redundant = solution.redundant,
-                                .covariance = AFC_NEW(double, size *size),
-                                .residual_sum_of_squares = afc_square(solution.residual_norm)};
-    double *row = AFC_NEW(double, size);
-    for (size_t j = 0; j < size; j++) {
-        afc_check_interrupts();
-        for (size_t k = j; k < size; k++)
-            row[k] = solution.inverse[k * size + j];
-        afc_add_product(solution.inverse + j * size, columns, columns, columns - (int)j, row + j,
-                        result->covariance + j * size);
-    }
-    return AFC_OK;
 }

@@ -25,20 +25,4 @@ void afc_cholesky_invert(double *factor, int n);
 /* Eigenvalues in descending order; the matrix is overwritten by their unit vectors. */
 AFC_CHECKED AfcStatus afc_symmetric_eigen(double *matrix, int n, double *values);
 
-typedef struct AfcLeastSquares {
-    int rows;             /* those used */
-    int rank;             /* the columns kept */
-    double *coefficients; /* 0 for a redundant column */
-    bool *redundant;      /* depends on the columns before it, as in R's lm */
-    double *covariance;   /* (X'X)^-1, columns by columns; 0 where redundant */
-    double residual_sum_of_squares;
-} AfcLeastSquares;
-
-/*
- * Least squares by QR, with no implied intercept. Column j starts at x + j * stride. A row with a
- * NaN in y or x is skipped. The result's arrays are allocated in the current scope.
- */
-AFC_CHECKED AfcStatus afc_least_squares(const double *x, int stride, const double *y, int rows,
-                                        int columns, AfcLeastSquares *result);
-
 #endif

@@ -185,13 +185,31 @@ void afc_sort(double *values, int n)
     sort_range(values, 0, n - 1, &(AfcRandom){0});
 }
 
-double afc_robust_deviation(const double *errors, int n)
+double afc_small_median(double *values, int count)
+{
+    for (int i = 1; i < count; i++)
+        for (int j = i; j > 0; j--) {
+            double low = values[j] < values[j - 1] ? values[j] : values[j - 1];
+            values[j] = values[j] < values[j - 1] ? values[j - 1] : values[j];
+            values[j - 1] = low;
+        }
+    return count > 0 ? (values[(count - 1) / 2] + values[count / 2]) / 2 : NAN;
+}
+
+double afc_size_quantile(const double *values, int n, double probability)
 {
     AfcScope *scope = afc_scope_open();
     double *sizes = AFC_NEW(double, n);
+    int count = 0;
     for (int i = 0; i < n; i++)
-        sizes[i] = fabs(errors[i]);
-    double median = afc_median(sizes, n);
+        if (!isnan(values[i]))
+            sizes[count++] = fabs(values[i]);
+    double quantile = count > 0 ? afc_quantile_in_place(sizes, count, probability) : NAN;
     afc_scope_close(scope);
-    return median / 0.6745;
+    return quantile;
+}
+
+double afc_robust_deviation(const double *errors, int n)
+{
+    return afc_size_quantile(errors, n, 0.5) / 0.6745;
 }

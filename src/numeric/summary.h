@@ -28,6 +28,12 @@ double afc_slope(const double *values, int n);
 double afc_quantile(const double *values, int n, double probability);
 double afc_median(const double *values, int n);
 
+/* The median of a few values without NaN, which it sorts. */
+double afc_small_median(double *values, int count);
+
+/* A quantile of the absolute values. */
+double afc_size_quantile(const double *values, int n, double probability);
+
 /* The standard deviation of normal errors about 0, from their median size. */
 double afc_robust_deviation(const double *errors, int n);
 

@@ -4,6 +4,7 @@
 
 #include "numeric/dense.h"
 #include "numeric/linalg.h"
+#include "numeric/qr.h"
 
 static const int sizes[] = {1, 2, 7, 20, 70};
 
@@ -58,6 +59,13 @@ static void cholesky_solves_and_inverts(void **state)
     }
 }
 
+static AfcQr *factorised(const double *x, const double *y, int rows, int columns)
+{
+    AfcQr *qr = afc_qr_new(columns, false);
+    afc_qr_add_rows(qr, x, rows, y, rows);
+    return qr;
+}
+
 static void bad_matrices_are_refused(void **state)
 {
     double values[2];
@@ -65,8 +73,9 @@ static void bad_matrices_are_refused(void **state)
     assert_false(afc_cholesky((double[]){1, NAN, 0, 1}, 2));
     assert_false(afc_cholesky((double[]){1, 0, 0, INFINITY}, 2));
     assert_non_null(afc_symmetric_eigen((double[]){1, NAN, NAN, 1}, 2, values));
-    AfcLeastSquares fit;
-    assert_non_null(afc_least_squares((double[]){1, INFINITY}, 2, (double[]){1, 2}, 2, 1, &fit));
+    AfcQrSolution fit;
+    assert_non_null(
+        afc_qr_solve(factorised((double[]){1, INFINITY}, (double[]){1, 2}, 2, 1), &fit));
 }
 
 static void eigenvectors_are_scaled_by_their_values(void **state)
@@ -90,15 +99,22 @@ static void residuals_are_orthogonal_to_the_columns(void **state)
 {
     int rows = 300, columns = 9;
     double *x = noise(rows * columns), *y = noise(rows), *gram = AFC_NEW(double, columns *columns);
-    AfcLeastSquares fit;
-    assert_ok(afc_least_squares(x, rows, y, rows, columns, &fit));
+    AfcQrSolution fit;
+    assert_ok(afc_qr_solve(factorised(x, y, rows, columns), &fit));
     for (int j = 0; j < columns; j++)
         afc_axpy(-fit.coefficients[j], x + j * rows, y, rows);
     for (int j = 0; j < columns; j++)
         assert_close(afc_dot(x + j * rows, y, rows), 0, 1e-11);
-    assert_close(fit.residual_sum_of_squares, afc_dot(y, y, rows), 1e-10);
+    assert_close(afc_square(fit.residual_norm), afc_dot(y, y, rows), 1e-10);
     afc_gram(x, rows, rows, columns, gram);
-    assert_inverse(gram, fit.covariance, columns);
+
+    /* (X'X)^-1 is R^-1 R^-T. */
+    double *covariance = AFC_NEW(double, columns *columns);
+    for (int j = 0; j < columns; j++)
+        for (int k = 0; k < columns; k++)
+            afc_axpy(fit.inverse[k * columns + j], fit.inverse + k * columns,
+                     covariance + j * columns, columns);
+    assert_inverse(gram, covariance, columns);
 }
 
 static void redundant_columns_and_missing_rows_are_left_out(void **state)
@@ -114,9 +130,10 @@ static void redundant_columns_and_missing_rows_are_left_out(void **state)
             y[t] = 2 * x[t] / units[u] + 3 * x[2 * rows + t] - x[4 * rows + t];
         }
         y[5] = x[rows + 150] = NAN;
-        AfcLeastSquares fit;
-        assert_ok(afc_least_squares(x, rows, y, rows, 5, &fit));
-        assert_int_equal(fit.rows, rows - 2);
+        AfcQrSolution fit;
+        AfcQr *qr = factorised(x, y, rows, 5);
+        assert_ok(afc_qr_solve(qr, &fit));
+        assert_int_equal(qr->rows, rows - 2);
         assert_int_equal(fit.rank, 3);
         assert_true(fit.redundant[1] && fit.redundant[3]);
         assert_close(fit.coefficients[0] * units[u], 2, 1e-13);
@@ -132,8 +149,8 @@ static void every_width_gives_the_same_bits(void **state)
     for (int lanes = 2; lanes <= AFC_MAX_LANES; lanes *= 2) {
         afc_choose_lanes(lanes);
         double *result = AFC_NEW(double, n *(n + 1));
-        AfcLeastSquares fit;
-        assert_ok(afc_least_squares(x, rows, y, rows, n, &fit));
+        AfcQrSolution fit;
+        assert_ok(afc_qr_solve(factorised(x, y, rows, n), &fit));
         afc_gram(x, rows, rows, n, result);
         assert_true(afc_cholesky(result, n));
         afc_cholesky_invert(result, n);

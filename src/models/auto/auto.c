@@ -47,8 +47,7 @@ AfcData afc_auto_history(const AfcData *data, int from, double unit)
 {
     AfcData history = afc_slice(data, from, data->n - from, data->horizon);
     from += afc_zeros_before_opening(&history);
-    while (isnan(data->y[from]))
-        from++;
+    from += afc_first_known(data->y + from, data->n - from);
     history = afc_slice(data, from, data->n - from, data->horizon);
     double *y = AFC_NEW(double, history.n);
     for (int t = 0; t < history.n; t++)
@@ -59,9 +58,7 @@ AfcData afc_auto_history(const AfcData *data, int from, double unit)
 
 static double unit_of(const double *y, int n)
 {
-    double least, greatest, sum = 0;
-    afc_range(y, n, &least, &greatest);
-    double largest = fmax(fmax(-least, greatest), DBL_MIN);
+    double largest = afc_magnitude(y, n), sum = 0;
     for (int t = 0; t < n; t++)
         sum += isnan(y[t]) ? 0 : fabs(y[t]) / largest;
     return sum > 0 ? fmax(largest * (sum / afc_count_known(y, n)), DBL_MIN) : 1;

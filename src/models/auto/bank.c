@@ -3,6 +3,7 @@
 #include "models/auto/prior.h"
 #include "models/path.h"
 #include "numeric/structural.h"
+#include "numeric/summary.h"
 
 #define MOST_SETTINGS 32
 #define LEAST_WEIGHT 0.01 /* of the likeliest setting's */
@@ -65,9 +66,7 @@ static void begin_pass(Pass *pass, const AfcBank *bank, AfcBankInput input, int 
 {
     int length = input.n + horizon;
     pass->input = input;
-    pass->first = 0;
-    while (isnan(input.z[pass->first]))
-        pass->first++;
+    pass->first = afc_first_known(input.z, input.n);
     pass->origin = input.z[pass->first];
     pass->y = AFC_NEW(AfcLanes, length);
     pass->mean = AFC_NEW(AfcLanes, length);

@@ -52,8 +52,7 @@ static void add_day_counts(const AfcData *data, const double *begins, double *x,
             x[t] = log(days / 28.25);
         for (int k = 0; k < 7; k++)
             x[(size_t)(1 + (weekday + k) % 7) * length + t] = (k < days % 7) - days % 7 / 7.0;
-        /* Redundant, so that the ridge makes a difference between weekends and the rest likelier.
-         */
+        /* Redundant, so that the ridge favours a difference between weekends and the rest. */
         x[8 * length + t] = 2 * x[length + t] + x[2 * length + t];
     }
 }
@@ -62,7 +61,8 @@ static void add_feasts(const double *begins, double *x, size_t length)
 {
     for (size_t t = 0; t < length; t++) {
         int year, month, day;
-        afc_date_of_day((int)afc_clamp(begins[t + 1] - 1, -730119, 2921939), &year, &month, &day);
+        afc_date_of_day((int)afc_clamp(begins[t + 1] - 1, AFC_FIRST_DAY, AFC_LAST_DAY), &year,
+                        &month, &day);
         for (int w = 0; month < 8 && w < AFC_COUNT(windows); w++) {
             double feast = windows[w].feast(year);
             double covered = fmin(begins[t + 1], feast + windows[w].last + 1) -

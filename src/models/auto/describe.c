@@ -51,8 +51,7 @@ void afc_auto_describe(const AfcModel *model, AfcReport *report)
     const AfcAutoState *state = model->state;
     const AfcEffects *effects = &state->effects;
     double unit = effects->scale.logarithmic ? 1 : state->unit;
-    AfcStep step = {.unit = (AfcStepUnit)model->training.unit,
-                    .size = (int64_t)fmin(model->training.step, 0x1p62)};
+    AfcStep step = afc_training_step(&model->training);
     AfcHolidayColumns holidays = afc_holiday_names(options->holidays, step);
     report_terms(report, report->names, report->name_count, effects->regressors, unit);
     report_terms(report, holidays.names, holidays.count, effects->holidays, unit);

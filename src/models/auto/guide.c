@@ -60,10 +60,10 @@ static void find_lags(const AfcData *data, int years, int *lags)
         lags[t] = usual;
     if (step != 1 && step != 7)
         return;
-    int first_day = (int)floor(afc_slot_day(data, 0)), year, month, day;
-    afc_date_of_day(first_day, &year, &month, &day);
-    for (year += years; last_sunday(year, 3) - first_day < length * step + SCHEDULE_REACH; year++)
-        for (month = 3; month <= 10; month += 7) {
+    int first_day = (int)floor(afc_slot_day(data, 0));
+    for (int year = afc_year_of_day(first_day) + years;
+         last_sunday(year, 3) - first_day < length * step + SCHEDULE_REACH; year++)
+        for (int month = 3; month <= 10; month += 7) {
             int change = last_sunday(year, month), reach = (int)(SCHEDULE_REACH / step);
             int slot = (change - first_day) / (int)step;
             for (int t = afc_max(slot - reach, 0); t < afc_min(slot + reach, length); t++)

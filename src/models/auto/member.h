@@ -33,8 +33,7 @@ AfcPace afc_pace(AfcStep step, AfcSeasons seasons);
 /* The season that a bank keeps in its states. */
 int afc_bank_period(AfcSeasons seasons);
 
-/* Given its method, scale, cycle and weight, which may change. False if the history is too short
- * for it. */
+/* Given its method, scale, cycle and weight, which may change. False if history is too short. */
 bool afc_member_fit(AfcMember *member, const AfcClean *clean, const AfcData *data,
                     AfcSeasons seasons);
 

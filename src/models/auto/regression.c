@@ -3,7 +3,7 @@
 #include "models/auto/calendar.h"
 #include "models/auto/member.h"
 #include "models/auto/shrinkage.h"
-#include "numeric/linalg.h"
+#include "models/learner.h"
 #include "numeric/summary.h"
 
 #define DRAWS 16
@@ -68,8 +68,7 @@ static double *lay_out_given(AfcSystem *system, const AfcEffects *effects, const
     return sizes;
 }
 
-/* Returns the log-likelihood per value, in y's units, of the history without the earlier effects.
- */
+/* Returns the log-likelihood per value, in y's units, of the history less the earlier effects. */
 static double estimate(AfcEffects *effects, const AfcDesign *design, const AfcClean *clean,
                        AfcSeasons seasons, bool with_calendar)
 {
@@ -133,15 +132,12 @@ static AfcEffects no_effects(const AfcDesign *design)
     if (count == 0)
         return effects;
     AfcScope *scope = afc_scope_open();
-    double *x = afc_filled(1, (size_t)n * (size_t)(count + 1));
+    const bool *redundant;
+    bool failed = afc_find_redundant(data, &redundant) != AFC_OK;
     for (int j = 0; j < count; j++) {
         effects.centres.at[j] = afc_mean(afc_regressor(data, j), n);
-        memcpy(x + (size_t)(j + 1) * (size_t)n, afc_regressor(data, j), (size_t)n * sizeof *x);
+        effects.regressors.at[j] = !failed && redundant[j] ? NAN : 0;
     }
-    AfcLeastSquares solved;
-    bool failed = afc_least_squares(x, n, data->y, n, count + 1, &solved) != AFC_OK;
-    for (int j = 0; j < count; j++)
-        effects.regressors.at[j] = !failed && solved.redundant[j + 1] ? NAN : 0;
     afc_scope_close(scope);
     return effects;
 }

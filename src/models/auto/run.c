@@ -96,9 +96,7 @@ static AfcStatus fit_earlier(const AfcModel *model, const AfcData *data, int len
 {
     for (int end = data->n; end > length;) {
         end -= length / 2;
-        int last = end;
-        while (isnan(data->y[last - 1]))
-            last--;
+        int last = afc_known_end(data->y, end);
         end = afc_min(end, last + length / 2);
         AfcData earlier = afc_slice(data, 0, last, end - last);
         AfcScope *scope = afc_scope_open();

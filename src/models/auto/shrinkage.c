@@ -63,8 +63,7 @@ static double *gram_of(const AfcSystem *system, int first, int count)
     return gram;
 }
 
-/* The ridge shrinks with the residual, so that an exact effect is kept whole.
- */
+/* The ridge shrinks with the residual, so that an exact effect is kept whole. */
 void afc_solve_given(AfcSystem *system, int regressors, int count, double *weights)
 {
     const double *gram = gram_of(system, 0, count);

@@ -5,6 +5,7 @@
  */
 #include "models/history/events.h"
 
+#include "numeric/distributions.h"
 #include "numeric/summary.h"
 
 #define BREAK_DEVIATIONS 7.0
@@ -14,6 +15,7 @@
 #define LEAST_CERTAIN_BREAK 0.12
 #define SETTLED_DEVIATIONS 3.0
 #define MOST_TOLERANCE 0.12
+#define QUIET_SHARE 0.35
 #define RECOVERY_LEFT 0.25
 #define DEEP_SHOCK 0.7 /* in logarithms */
 
@@ -110,8 +112,7 @@ static int find_settling(const Scan *scan, const double *away, int count, double
         while (i < count &&
                (away[i] > fmax(level, 0) + tolerance || (!recovers && away[i] < level - tolerance)))
             i++;
-        /* The old course is only roughly known by now, but the last rise shows against what
-         * follows. */
+        /* The old course is rough by now, but the last rise shows against what follows. */
         while (recovers && i < last && scan->confirm == 3 &&
                away[i] - afc_median(away + i + 1, scan->confirm) > SETTLED_DEVIATIONS * scan->noise)
             i++;
@@ -178,6 +179,12 @@ static AfcEvent follow_break(Scan *scan, int t, double usual, double size)
     return event;
 }
 
+/* A standard deviation about zero that the largest two thirds of the values can't move. */
+static double quiet_deviation(const double *values, int n)
+{
+    return afc_size_quantile(values, n, QUIET_SHARE) / afc_normal_quantile(0.5 + QUIET_SHARE / 2);
+}
+
 static Scan begin_scan(double *z, const AfcData *data, AfcSeasons seasons, bool logarithmic)
 {
     int lag = seasons.yearly ? afc_steps_in_year(data->step) : seasons.long_period;
@@ -200,7 +207,7 @@ static Scan begin_scan(double *z, const AfcData *data, AfcSeasons seasons, bool 
     for (int t = 0; t < data->n; t++)
         change[t] = fabs(change[t]) < 1e-9 ? NAN : change[t];
     bool is_exact = afc_count_known(change, data->n) < afc_max(5, data->n / 10);
-    scan.noise = is_exact ? 1e-9 : afc_quiet_deviation(change, data->n) / (lag > 1 ? M_SQRT2 : 1);
+    scan.noise = is_exact ? 1e-9 : quiet_deviation(change, data->n) / (lag > 1 ? M_SQRT2 : 1);
     return scan;
 }
 

@@ -5,7 +5,6 @@
  */
 #include "models/history/recurring.h"
 
-#include "models/history/scale.h"
 #include "models/holidays.h"
 #include "numeric/summary.h"
 
@@ -27,9 +26,7 @@ typedef struct Days {
 
 static int year_of(const AfcData *data, int t)
 {
-    int year, month, day;
-    afc_date_of_day((int)floor(afc_slot_day(data, t)), &year, &month, &day);
-    return year;
+    return afc_year_of_day((int)floor(afc_slot_day(data, t)));
 }
 
 static int *keys_by_date(const AfcData *data, int length)

@@ -1,11 +1,9 @@
 #include "models/history/scale.h"
 
-#include "numeric/distributions.h"
 #include "numeric/summary.h"
 
 #define NEAR_ZERO 0.02 /* of the mean */
 #define OFFSET 0.05    /* of the mean */
-#define QUIET_SHARE 0.35
 
 static const AfcField scale_fields[] = {
     AFC_FLAG(AfcScale, logarithmic),
@@ -51,28 +49,4 @@ double *afc_scaled(AfcScale scale, const double *y, int n)
     for (int t = 0; scale.logarithmic && t < n; t++)
         z[t] = log(y[t] + scale.offset < lowest ? lowest : y[t] + scale.offset);
     return z;
-}
-
-double afc_quiet_deviation(const double *values, int n)
-{
-    AfcScope *scope = afc_scope_open();
-    double *sizes = AFC_NEW(double, n);
-    int count = 0;
-    for (int t = 0; t < n; t++)
-        if (!isnan(values[t]))
-            sizes[count++] = fabs(values[t]);
-    double quantile = count > 0 ? afc_quantile_in_place(sizes, count, QUIET_SHARE) : NAN;
-    afc_scope_close(scope);
-    return quantile / afc_normal_quantile(0.5 + QUIET_SHARE / 2);
-}
-
-double afc_small_median(double *values, int count)
-{
-    for (int i = 1; i < count; i++)
-        for (int j = i; j > 0; j--) {
-            double low = values[j] < values[j - 1] ? values[j] : values[j - 1];
-            values[j] = values[j] < values[j - 1] ? values[j - 1] : values[j];
-            values[j - 1] = low;
-        }
-    return count > 0 ? (values[(count - 1) / 2] + values[count / 2]) / 2 : NAN;
 }

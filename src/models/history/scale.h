@@ -39,10 +39,4 @@ static inline double afc_moved(AfcScale scale, double value, double change)
     return (value + scale.offset) * afc_stretch(scale, change) - scale.offset;
 }
 
-/* The median of a few values without NaN, which it sorts; NaN for none. */
-double afc_small_median(double *values, int count);
-
-/* A standard deviation about zero that the largest two thirds of the values can't move. */
-double afc_quiet_deviation(const double *values, int n);
-
 #endif

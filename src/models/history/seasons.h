@@ -13,8 +13,7 @@ typedef struct AfcSeasons {
 
 extern const AfcRecord afc_seasons_record;
 
-/* Those of the step that the history is long enough for. `chosen` is the user's period, if
- * positive. */
+/* Those of the step that the history is long enough for. A positive `chosen` is the user's. */
 AfcSeasons afc_choose_seasons(const AfcData *data, int chosen);
 
 /* Steps in 52 weeks, at a step of days or weeks. */

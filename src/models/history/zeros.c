@@ -114,8 +114,7 @@ static bool *mark_zero_runs(const double *y, int n, int shortest)
     return marked;
 }
 
-/* At a step of days or weeks: the long pauses of the latest year, if the year before had them too.
- */
+/* At a step of days or weeks: the latest year's long pauses, if the year before had them too. */
 static bool find_yearly_pause(const AfcData *data, AfcZeros *zeros)
 {
     int year = (int)lround(AFC_DAYS_PER_YEAR / afc_step_days(data->step)), n = data->n;

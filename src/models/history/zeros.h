@@ -8,8 +8,7 @@
 int afc_zeros_before_opening(const AfcData *data);
 
 typedef struct AfcZeros {
-    int closed_from;  /* where a last run of zeros begins that is too long for chance; else INT_MAX
-                       */
+    int closed_from;  /* the start of a last run of zeros too long for chance; else INT_MAX */
     bool *off_season; /* for each slot of the period, from slot 0; NULL if there is none */
     int period;
     const bool *paused; /* by slot of the history, when the season off is a long part of the year */

@@ -1,7 +1,7 @@
 /* From options and a series to fitted parts: scaling, seasons, changepoints and priors. */
 #include "models/prophet/parts.h"
 
-#include "numeric/qr.h"
+#include "models/learner.h"
 #include "numeric/summary.h"
 
 #define DEFAULT_CHANGEPOINTS 25
@@ -65,17 +65,15 @@ static AfcStatus scale_regressors(AfcProphetParts *parts, const AfcData *data)
     parts->x_scales = (AfcReals){data->regressors, AFC_NEW(double, data->regressors)};
     if (data->regressors == 0)
         return AFC_OK;
-    AfcQr *qr = afc_qr_new(data->regressors, true);
-    AfcQrSolution solution;
-    afc_qr_add_rows(qr, data->x, data->x_stride, data->y, data->n);
-    AFC_TRY(afc_qr_solve(qr, &solution));
+    const bool *redundant;
+    AFC_TRY(afc_find_redundant(data, &redundant));
     for (int j = 0; j < data->regressors; j++) {
         const double *x = afc_regressor(data, j);
         bool is_binary = true;
         afc_check_interrupts();
         for (int t = 0; t < data->n && is_binary; t++)
             is_binary = x[t] == 0 || x[t] == 1 || isnan(x[t]);
-        if (solution.redundant[j + 1])
+        if (redundant[j])
             continue;
         parts->x_means.at[j] = is_binary ? 0 : afc_mean(x, data->n);
         parts->x_scales.at[j] = is_binary ? 1 : afc_standard_deviation(x, data->n);
