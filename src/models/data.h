@@ -89,12 +89,6 @@ int afc_main_period(AfcStep step, int chosen);
 const char *afc_label(const AfcData *data, int t);
 const char *afc_step_name(AfcStep step);
 
-/*
- * A copy of y with every gap filled: by a straight line, plus the seasonal pattern when the period
- * is over 1. Needs one known value.
- */
-double *afc_interpolate(const double *y, int n, int period);
-
 /* Mean |y[t] - y[t - period]|, the scale of MASE; by lag 1 when there is no such pair. */
 double afc_naive_error(const double *y, int n, int period);
 

@@ -3,6 +3,7 @@
 
 #include "models/fallback.h"
 #include "models/own_lags/own_lags.h"
+#include "numeric/interpolate.h"
 #include "numeric/summary.h"
 
 /* The data as a kind is promised it. */

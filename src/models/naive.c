@@ -3,6 +3,7 @@
  * walk's: Hyndman and Athanasopoulos, "Forecasting: Principles and Practice".
  */
 #include "models/registry.h"
+#include "numeric/interpolate.h"
 
 typedef struct Options {
     int period;

@@ -7,6 +7,7 @@
 #include "models/registry.h"
 #include "numeric/dense.h"
 #include "numeric/distributions.h"
+#include "numeric/interpolate.h"
 #include "numeric/seasonal.h"
 #include "numeric/summary.h"
 #include "numeric/theta_search.h"

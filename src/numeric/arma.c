@@ -5,15 +5,14 @@
 /* On a cache line, since the filter is bound by its loads and stores. */
 static double *new_rows(size_t rows, int width)
 {
-    double *memory = AFC_NEW(double, rows *(size_t)width + AFC_MAX_LANES);
-    return memory + -((uintptr_t)memory / sizeof(double)) % AFC_MAX_LANES;
+    return afc_aligned(rows * (size_t)width);
 }
 
 void afc_arma_filter_prepare(AfcArmaFilter *filter)
 {
     int lanes = filter->variants + filter->columns;
     size_t size = (size_t)afc_order_state_size(filter->order) + 2;
-    filter->width = (lanes + AFC_MAX_LANES - 1) / AFC_MAX_LANES * AFC_MAX_LANES;
+    filter->width = afc_padded(lanes);
     filter->coefficients = new_rows((size_t)afc_order_coefficients(filter->order), filter->width);
     filter->innovations = new_rows((size_t)filter->n, filter->width);
     filter->log_determinant = new_rows(2, filter->width);

@@ -155,8 +155,7 @@ static void evaluate(Climber *c, Point *point)
         point->cost = INFINITY;
 }
 
-/* Evaluates the climber's own point. Too near a unit root for the filter's digits, it backs away.
- */
+/* Evaluates the climber's point. Too near a unit root for the filter's digits, it backs away. */
 static void evaluate_here(Climber *c)
 {
     evaluate(c, &c->here);
@@ -198,8 +197,7 @@ static void forget_secant(Climber *c)
     memset(c->secant, 0, (size_t)c->size * (size_t)c->size * sizeof *c->secant);
 }
 
-/* Changes the secant term of the coefficients, so that the last step explains the gradient's
- * change. */
+/* Updates the coefficients' secant term, so that the last step explains the gradient's change. */
 static void learn_secant(Climber *c)
 {
     int size = c->size, count = c->coefficients;

@@ -37,8 +37,7 @@ void afc_arma_climb(const AfcArmaSample *sample, double tolerance, const AfcArma
 #define AFC_ARMA_ROUGH 1e-3
 #define AFC_ARMA_FINE 1e-6
 
-/* The best of such climbs from the fit's parameters and, where peaks may be several, from others.
- */
+/* The best of such climbs from the fit's parameters and, if peaks may be several, from others. */
 void afc_arma_maximise(const AfcArmaSample *sample, AfcArmaFit *fit);
 
 /*

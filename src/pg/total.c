@@ -2,6 +2,7 @@
 #include "pg/verb.h"
 
 #include "analysis/total.h"
+#include "numeric/interpolate.h"
 
 /* Less than this many days is rounding. */
 #define SLIVER 1e-8

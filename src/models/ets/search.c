@@ -2,6 +2,7 @@
 #include "models/ets/ets.h"
 
 #include "numeric/criteria.h"
+#include "numeric/interpolate.h"
 #include "numeric/seasonal.h"
 #include "numeric/summary.h"
 

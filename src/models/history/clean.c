@@ -1,6 +1,7 @@
 #include "models/history/clean.h"
 
 #include "models/history/recurring.h"
+#include "numeric/interpolate.h"
 #include "numeric/summary.h"
 
 #define RECOVERY 0.5     /* the share of what a recent shock took that is expected back */

@@ -1,6 +1,7 @@
 /* Single values far from what both their neighbours and their season in other cycles suggest. */
 #include "models/history/events.h"
 
+#include "numeric/interpolate.h"
 #include "numeric/summary.h"
 
 #define SPIKE_DEVIATIONS 6.0

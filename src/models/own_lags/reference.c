@@ -1,5 +1,6 @@
 #include "models/own_lags/reference.h"
 
+#include "numeric/interpolate.h"
 #include "numeric/seasonal.h"
 #include "numeric/summary.h"
 

@@ -3,6 +3,7 @@
  * Hyndman and Khandakar, "Automatic time series forecasting: the forecast package for R".
  */
 #include "models/sarima/choose.h"
+#include "numeric/interpolate.h"
 #include "numeric/stationarity.h"
 #include "numeric/summary.h"
 

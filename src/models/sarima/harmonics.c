@@ -5,6 +5,7 @@
  */
 #include "models/fourier.h"
 #include "models/sarima/choose.h"
+#include "numeric/interpolate.h"
 #include "numeric/summary.h"
 
 #define MOST_ROWS 4000
@@ -22,9 +23,7 @@ static int scattered_row(int row, int rows)
 static AfcQr *factorise(const AfcData *data, const double *y, double period, int waves)
 {
     int n = data->n, first = (int)fmax(1, n - fmax(MOST_ROWS, 4 * period));
-    double least, greatest, *row = AFC_NEW(double, WAVES + waves);
-    afc_range(y, n, &least, &greatest);
-    double unit = fmax(fmax(-least, greatest), DBL_MIN);
+    double unit = afc_magnitude(y, n), *row = AFC_NEW(double, WAVES + waves);
     const double *filled = afc_interpolate(y, n, 1);
     AfcQr *qr = afc_qr_new(WAVES + waves, true);
     qr->is_rough = true;

@@ -1,6 +1,7 @@
 #include "models/sarima/regression.h"
 
 #include "numeric/dense.h"
+#include "numeric/interpolate.h"
 
 #define ROUNDING 1e-13 /* of a variable's largest value */
 #define GAP_LEAK 1e-8  /* of a filled value's error, since the filter's diffuse start is finite */

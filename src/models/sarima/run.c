@@ -2,6 +2,7 @@
 #include "models/sarima/state.h"
 #include "numeric/arma_predict.h"
 #include "numeric/dense.h"
+#include "numeric/interpolate.h"
 #include "numeric/summary.h"
 
 #include <stdio.h>

@@ -116,8 +116,7 @@ static void describe_terms(const AfcModel *model, AfcReport *report)
 
     for (int j = 0; j < report->name_count; j++)
         report_next(state, &index, report->names[j], 1, report);
-    AfcStep step = {.unit = model->training.unit,
-                    .size = (int64_t)fmin(model->training.step, 0x1p62)};
+    AfcStep step = afc_training_step(&model->training);
     AfcHolidayColumns holidays = afc_holiday_names(options->holidays, step);
     for (int j = 0; j < holidays.count; j++)
         report_next(state, &index, holidays.names[j], 1, report);

@@ -1,13 +1,28 @@
-/* A fitted SARIMA model, and the steps that make and apply it. */
+/* A SARIMA model's options and state, and the steps that make and apply it. */
 #ifndef AFC_SARIMA_STATE_H
 #define AFC_SARIMA_STATE_H
 
+#include "models/holidays.h"
 #include "models/model.h"
-#include "models/sarima/sarima.h"
 #include "numeric/arma.h"
 
 #define AFC_SARIMA_MAX_STATE 800
 #define AFC_SARIMA_MAX_HARMONICS 100
+
+typedef enum AfcSarimaTransform {
+    AFC_SARIMA_NO_TRANSFORM,
+    AFC_SARIMA_LOG,
+    AFC_SARIMA_AUTO_TRANSFORM,
+} AfcSarimaTransform;
+
+typedef struct AfcSarimaOptions {
+    AfcInts pdq, seasonal; /* three orders each; any of them may be AFC_UNSET */
+    int period;
+    int constant;
+    int transform; /* AfcSarimaTransform */
+    int criterion; /* AfcCriterion */
+    AfcHolidays holidays;
+} AfcSarimaOptions;
 
 typedef struct AfcSarimaState {
     int p, d, q, P, D, Q, period;
@@ -15,8 +30,7 @@ typedef struct AfcSarimaState {
     int harmonics;
     double fourier_period;
 
-    /* The order's coefficients, the differenced series' mean, then the columns. NaN is redundant.
-     */
+    /* The order's coefficients, the differences' mean, then the columns. NaN is redundant. */
     AfcReals estimates, errors;
     double sigma;
     double log_likelihood; /* absent for a perfect fit */
