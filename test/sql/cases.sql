@@ -83,6 +83,8 @@ CALL add('summers', :month, 72, 12, 'CASE WHEN extract(month FROM ts) BETWEEN 4 
 SELECT holds('summers', :auto, 'abs(forecast - want) <= 5 + 0.03 * want');
 CALL add('unfinished', :month, 72, 12, '(base(t) + noise(t)) / CASE t WHEN 72 THEN 3 ELSE 1 END', 'base(t)');
 SELECT holds('unfinished', :auto, $$abs(forecast / want - 1) < 0.03 AND note LIKE '%2021-12-01%'$$);
+CALL add('unfinished April', 'month_of(t + 40)', 60, 12, '(base(t) + noise(t)) * CASE t WHEN 60 THEN 0.55 ELSE 1 END', 'base(t)');
+SELECT holds('unfinished April', :auto, $$abs(forecast / want - 1) < 0.03 AND model NOT LIKE '%Easter%'$$);
 CALL add('pandemic', :month, 72, 18, '(base(t) + noise(t)) * CASE WHEN t BETWEEN 40 AND 52 THEN 0.1 + (t - 40) / 15.0 ELSE 1 END', 'base(t)');
 SELECT holds('pandemic', :auto, $$abs(forecast / want - 1) < 0.03 AND upper < 1.1 * forecast AND lower > 0.9 * forecast AND note LIKE '%2019-04-01%'$$);
 CALL add('shift', :month, 72, 12, '(base(t) + noise(t)) / CASE WHEN t >= 55 THEN 2 ELSE 1 END');

@@ -123,11 +123,11 @@ void afc_find_spikes(double *z, const AfcData *data, AfcSeasons seasons, bool lo
     const double *surprise = surprises(z, detrended, n, period, &last_noise);
     const double *noise = noise_by_season(surprise, n, seasons.period);
     for (int t = 0; t < n; t++) {
-
+        /* An unfinished last period is common, so `smallest` doesn't shield it. */
         double least = !logarithmic                    ? 1e-6
                        : t == n - 1 && surprise[t] < 0 ? LEAST_SHORTFALL
-                                                       : LEAST_SPIKE;
-        least = fmax(fmax(least, smallest), SPIKE_DEVIATIONS * noise[t % seasons.period]);
+                                                       : fmax(LEAST_SPIKE, smallest);
+        least = fmax(least, SPIKE_DEVIATIONS * noise[t % seasons.period]);
         if (t == n - 1)
             least = fmax(least, LAST_DEVIATIONS * last_noise);
         /* A bad year is more often the start of something than a slip. */
