@@ -15,7 +15,7 @@ typedef struct Range {
 
 /*
  * Variances are powers of ten: of the noise for level and swing, else of all three together. The
- * ranges were chosen by the accuracy of forecasts on the panels of docs/panels.md.
+ * ranges were chosen by the accuracy of forecasts on the panels of docs/performance.md.
  */
 typedef struct Prior {
     Range level, swing, slope, season, drift;
