@@ -6,3 +6,10 @@ CREATE FUNCTION holiday(name text, day date, before integer DEFAULT 0, after int
     LANGUAGE sql IMMUTABLE PARALLEL SAFE
     RETURN ROW(name, day, before, after, NULL)::holiday;
 COMMENT ON FUNCTION holiday IS 'One occurrence of a holiday or event; those with the same name share their effect';
+
+CREATE FUNCTION aviafc_holiday_list(one holiday) RETURNS holiday[] LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
+    RETURN ARRAY[one];
+COMMENT ON FUNCTION aviafc_holiday_list IS 'Internal: a list of one holiday';
+
+CREATE CAST (holiday AS holiday[]) WITH FUNCTION aviafc_holiday_list AS IMPLICIT;
+COMMENT ON CAST (holiday AS holiday[]) IS 'Lets one holiday stand where a list is wanted';

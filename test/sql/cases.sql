@@ -90,6 +90,9 @@ SELECT holds('pandemic', :auto, $$abs(forecast / want - 1) < 0.03 AND upper < 1.
 CALL add('shift', :month, 72, 12, '(base(t) + noise(t)) / CASE WHEN t >= 55 THEN 2 ELSE 1 END');
 SELECT holds('shift', :auto, 'abs(forecast / want - 1) < 0.05');
 CALL add('decline', :month, 7, 12, $$('{60,52,41,33,24,15,8}'::int[])[t]$$);
+CALL add('long decline', :month, 50, 1, '10 * (52 - t) + noise(t) / 10');
+CALL add('rise from nothing', :month, 50, 1, '10 * t');
+SELECT holds(kind, :auto, 'abs(forecast - want) < 3 AND note IS NULL') FROM unnest('{long decline,rise from nothing}'::text[]) AS kind;
 SELECT holds(kind, 'plain', format('%s OR name <> ''auto'' AND %s', :'sane', :'refused'))
 FROM unnest('{opens,closes,summers,unfinished,pandemic,shift,decline}'::text[]) AS kind;
 

@@ -47,5 +47,7 @@ SELECT fails_like($$SELECT forecast(series(month, y), 500, prophet(holidays => h
                   '%CN holidays cover 1990 to 2060%', 'a horizon past the calendar');
 SELECT fails_like($$SELECT forecast(series(t, y), 1, prophet(holidays => holidays('CN'))) FROM months$$,
                   '%need a series of dates%', 'a series without dates');
+SELECT is(prophet(holidays => holiday('Fair', '2024-01-01')), prophet(holidays => ARRAY[holiday('Fair', '2024-01-01')]),
+          'one holiday needs no array');
 
 SELECT * FROM finish();

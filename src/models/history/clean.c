@@ -6,7 +6,8 @@
 
 #define RECOVERY 0.5     /* the share of what a recent shock took that is expected back */
 #define LEAST_UNREST 0.3 /* of the level, as a standard deviation */
-#define GROSS_SPIKE 0.7  /* in logarithms */
+#define FEWEST_CHANGES 6
+#define GROSS_SPIKE 0.7 /* in logarithms */
 
 static double *without_idle_slots(const AfcZeros *zeros, const AfcData *data)
 {
@@ -74,6 +75,22 @@ static void find_events(AfcClean *clean, double *z, const AfcData *data, AfcSeas
     set_aside(&clean->events, clean->known);
 }
 
+/*
+ * Near zero, the logarithm of a straight line bends sharply, and would pass for a spike or a shock.
+ * A series is such a line if its changes over a cycle stray little, beside the usual one.
+ */
+static bool is_straight(const double *y, int n, int cycle)
+{
+    int lag = n >= cycle + FEWEST_CHANGES ? cycle : 1;
+    double *changes = AFC_NEW(double, n), least, greatest;
+    for (int t = 0; t < n; t++)
+        changes[t] = t >= lag ? y[t] - y[t - lag] : NAN;
+    afc_range(changes, n, &least, &greatest);
+    double usual = afc_mean(changes, n);
+    return afc_count_known(changes, n) >= FEWEST_CHANGES &&
+           fmax(greatest - usual, usual - least) < fabs(usual) / 2 / sqrt(lag);
+}
+
 AfcClean afc_clean(const AfcData *data, AfcSeasons seasons, AfcCleaning depth)
 {
     int n = data->n;
@@ -88,7 +105,8 @@ AfcClean afc_clean(const AfcData *data, AfcSeasons seasons, AfcCleaning depth)
     if (!clean.zeros.intermittent)
         clean.scale = afc_choose_scale(clean.known, n);
     double *z = afc_scaled(clean.scale, clean.known, n);
-    if (!clean.zeros.intermittent && depth > AFC_CLEAN_ZEROS)
+    if (!clean.zeros.intermittent && depth > AFC_CLEAN_ZEROS &&
+        !is_straight(clean.known, n, seasons.long_period))
         find_events(&clean, z, data, seasons, depth);
     if (depth > AFC_CLEAN_ZEROS && afc_count_known(clean.known, n) == 0)
         return afc_clean(data, seasons, AFC_CLEAN_ZEROS);
