@@ -79,6 +79,13 @@ static void write_datum(JsonbParseState **json, JsonbIteratorToken place, Datum 
     }
 }
 
+static bool is_listed(const char *const *names, const char *name)
+{
+    while (*names && strcmp(*names, name) != 0)
+        names++;
+    return *names != NULL;
+}
+
 Jsonb *afc_arguments_json(FunctionCallInfo fcinfo, const char *kind, const char *const *others)
 {
     const AfcSite *site = afc_site(fcinfo);
@@ -90,7 +97,7 @@ Jsonb *afc_arguments_json(FunctionCallInfo fcinfo, const char *kind, const char 
     afc_json_key(&json, "options");
     pushJsonbValue(&json, WJB_BEGIN_OBJECT, NULL);
     for (int i = 0; i < PG_NARGS(); i++) {
-        if (PG_ARGISNULL(i) || afc_is_listed(others, site->names[i]))
+        if (PG_ARGISNULL(i) || is_listed(others, site->names[i]))
             continue;
         afc_json_key(&json, site->names[i]);
         write_datum(&json, WJB_VALUE, PG_GETARG_DATUM(i), false, site->types[i]);

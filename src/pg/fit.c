@@ -65,8 +65,7 @@ static AfcStatus emit_components(AfcVerb *verb, const void *unused)
     NullableDatum note = afc_shared_text(forecast.path->note);
     for (int step = 0; step < series->history + verb->horizon; step++) {
         bool past = step < series->history;
-        int t = past ? afc_step_slot(&series->timeline, step)
-                     : afc_forecast_slot(series, &forecast.data, step);
+        int t = afc_series_slot(series, &forecast.data, step);
         double actual = past ? series->y[step] : NAN;
         double fitted = past && !afc_is_unobserved(&forecast, t)
                             ? finite_or_missing(forecast.path->value[t])

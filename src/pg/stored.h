@@ -46,11 +46,4 @@ void afc_json_key(JsonbParseState **json, const char *key);
 /* The call's arguments as a model in JSON, not yet validated. */
 Jsonb *afc_arguments_json(FunctionCallInfo fcinfo, const char *kind, const char *const *others);
 
-static inline bool afc_is_listed(const char *const *names, const char *name)
-{
-    while (*names && strcmp(*names, name) != 0)
-        names++;
-    return *names != NULL;
-}
-
 #endif

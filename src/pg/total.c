@@ -47,13 +47,6 @@ static Span period_holding(Per per, double day)
     return (Span){afc_slot_day(&periods, 0), afc_slot_day(&periods, 1)};
 }
 
-static int slot_of(Totals *totals, int step)
-{
-    AfcSeries *series = &totals->verb->series;
-    return step < series->history ? afc_step_slot(&series->timeline, step)
-                                  : afc_forecast_slot(series, &totals->forecast.data, step);
-}
-
 static Span span_of(Totals *totals, int step)
 {
     const AfcData *data = &totals->forecast.data;
@@ -67,8 +60,8 @@ static Span span_of(Totals *totals, int step)
 
 static void add_step(Totals *totals, int step, double share)
 {
-    const AfcSeries *series = &totals->verb->series;
-    int t = slot_of(totals, step);
+    AfcSeries *series = &totals->verb->series;
+    int t = afc_series_slot(series, &totals->forecast.data, step);
     bool past = step < series->history;
     totals->has_shares |= share < 1;
     if (past && !isnan(series->y[step])) {

@@ -222,6 +222,12 @@ int afc_forecast_slot(AfcSeries *series, const AfcData *data, int step)
                    data->n + data->horizon - 1);
 }
 
+int afc_series_slot(AfcSeries *series, const AfcData *data, int step)
+{
+    return step < series->history ? afc_step_slot(&series->timeline, step)
+                                  : afc_forecast_slot(series, data, step);
+}
+
 Datum afc_laid_out_datum(const AfcSeries *series, int first)
 {
     AfcSeriesValue value = series->value;

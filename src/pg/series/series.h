@@ -28,6 +28,9 @@ AFC_CHECKED AfcStatus afc_series_data(AfcSeries *series, int history, int horizo
 /* Where that data, and a path over it, hold a step of the horizon. */
 int afc_forecast_slot(AfcSeries *series, const AfcData *data, int step);
 
+/* The same for any step, past or future, when the data has the whole history. */
+int afc_series_slot(AfcSeries *series, const AfcData *data, int step);
+
 /* The series from step `first` on as a SQL value, with its present y, x, length and meta. */
 Datum afc_laid_out_datum(const AfcSeries *series, int first);
 
