@@ -1,17 +1,21 @@
 # make && make install is plain PGXS. The tasks at the end install what they need themselves.
 
 EXTENSION = aviafc
-EXTVERSION = $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" aviafc.control)
 PG_CONFIG ?= pg_config
 
-include core.mk
+include $(dir $(firstword $(MAKEFILE_LIST)))core.mk
+
+EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(TOP)aviafc.control)
+RELEASED = 0.1.0
 
 OUT = build/extension/
 MODULE_big = aviafc
-OBJS = $(addprefix $(OUT),$(CORE_OBJECTS) $(patsubst %.c,%.o,$(wildcard src/pg/*.c src/pg/*/*.c)))
-DATA_built := sql/aviafc--$(EXTVERSION).sql
-DATA = $(wildcard sql/aviafc--*--*.sql)
-REGRESS = $(filter-out aviafc--%,$(basename $(notdir $(sort $(wildcard sql/*.sql)))))
+OBJS = $(addprefix $(OUT),$(CORE_OBJECTS) $(patsubst %.c,%.o,$(call sources_in,pg)))
+FRESH_SQL := $(OUT)aviafc--$(EXTVERSION).sql
+UPDATE_SQL := $(OUT)aviafc--$(RELEASED)--$(EXTVERSION).sql
+DATA_built = $(FRESH_SQL) $(UPDATE_SQL)
+DATA := $(patsubst $(TOP)%,%,$(wildcard $(TOP)sql/aviafc--*.sql))
+REGRESS := $(filter-out aviafc--%,$(basename $(notdir $(sort $(wildcard $(TOP)sql/*.sql)))))
 REGRESS_OPTS = --load-extension=aviafc
 EXTRA_CLEAN = build
 
@@ -30,9 +34,18 @@ endif
 
 $(call object_rules,$(OUT))
 
-# The folder's date changes when a part is removed.
-$(DATA_built): scripts/expand-sql.awk $(sort $(wildcard sql/install/*.sql)) sql/install
-	awk -f $(filter-out sql/install,$^) > $@
+# A folder's date changes when a part is removed. The update takes both folders' parts, by name.
+INSTALL_PARTS := $(sort $(wildcard $(TOP)sql/install/*.sql))
+UPDATE_PARTS := $(foreach name,$(sort $(notdir $(wildcard $(TOP)sql/install/*.sql $(TOP)sql/update/*.sql))),\
+	$(wildcard $(TOP)sql/update/$(name) $(TOP)sql/install/$(name)))
+
+$(FRESH_SQL): $(TOP)scripts/expand-sql.awk $(INSTALL_PARTS) $(TOP)sql/install
+	@mkdir -p $(@D)
+	awk -f $< $(INSTALL_PARTS) > $@
+
+$(UPDATE_SQL): $(TOP)scripts/expand-sql.awk $(UPDATE_PARTS) $(TOP)sql/install $(TOP)sql/update
+	@mkdir -p $(@D)
+	awk -v update_to=$(EXTVERSION) -f $< $(UPDATE_PARTS) > $@
 
 -include $(OBJS:.o=.d)
 

@@ -34,13 +34,11 @@ pg_major() {
     "$pg_config" --version | sed 's/^PostgreSQL \([0-9]*\).*/\1/'
 }
 
-# Usage: install_extension DESTDIR. Each kind of build has a folder, which links to the sources.
+# Usage: install_extension DESTDIR. Each kind of build has a folder of its own.
 install_extension() {
-    local build name
+    local build
     build=$top/build/pg$(pg_major)${SANITIZE:+-sanitized}
     mkdir -p "$build"
-    for name in Makefile core.mk aviafc.control scripts sql src; do
-        [ -L "$build/$name" ] || ln -s "../../$name" "$build/$name"
-    done
-    flock "$build" make -s -j"$(nproc)" -C "$build" PG_CONFIG="$pg_config" DESTDIR="$1" install >&2
+    flock "$build" make -s -j"$(nproc)" -C "$build" -f ../../Makefile PG_CONFIG="$pg_config" \
+        DESTDIR="$1" install >&2
 }

@@ -21,4 +21,4 @@ SELECT forecast(series(month, passengers), 1000000) FROM one;
 SELECT forecast(series(month, passengers, 1), 3, ets()) FROM one;
 SELECT combine(ARRAY[naive(), theta()], method => 'minsse');
 SELECT forecast(series(month, passengers), 3, '{"kind": "seasonal_naive", "options": {"perod": 12}}') FROM one;
-SELECT forecast(series(month, passengers), 3, '{"kind": "naive", "format": 2}') FROM one;
+SELECT forecast(series(month, passengers), 3, '{"kind": "naive", "format": 3}') FROM one;

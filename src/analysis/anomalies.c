@@ -5,14 +5,15 @@
  */
 #include "analysis/anomalies.h"
 
-#include "models/history/clean.h"
-#include "numeric/summary.h"
+#include "kinds/auto/history/clean.h"
+#include "numeric/stats/summary.h"
 
-#define WILD_DEVIATIONS 4.0
-#define LEAST_OWN_SPREAD 0.7 /* of the spread that a model gives itself */
-#define LEAST_SPREAD 1e-6    /* of the series' size: below it lies rounding */
-#define SEASON_DOUBT 10.0    /* values' worth of belief that all seasons are equally erratic */
-#define FEWEST_ERRORS 4
+constexpr double WILD_DEVIATIONS = 4.0;
+constexpr double LEAST_OWN_SPREAD = 0.7; /* of the spread that a model gives itself */
+constexpr double LEAST_SPREAD = 1e-6;    /* of the series' size: below it lies rounding */
+constexpr double SEASON_DOUBT =
+    10.0; /* values' worth of belief that all seasons are equally erratic */
+constexpr int FEWEST_ERRORS = 4;
 
 typedef struct Search {
     AfcData data;
@@ -127,7 +128,8 @@ static const char **name_slots(const AfcClean *clean, int blind)
 {
     const char **kinds = AFC_NEW(const char *, clean->n);
     for (int t = 0; t < clean->n; t++)
-        kinds[t] = afc_is_idle(&clean->zeros, t) || t <= blind ? NULL : afc_event_names[AFC_SPIKE];
+        kinds[t] =
+            afc_is_idle(&clean->zeros, t) || t <= blind ? nullptr : afc_event_names[AFC_SPIKE];
     for (const AfcEvent *event = clean->events.at; event < clean->events.at + clean->events.count;
          event++)
         for (int t = event->first; t < afc_max(event->end, event->first + 1); t++)
@@ -210,7 +212,7 @@ AfcStatus afc_find_anomalies(const AfcModel *model, const AfcData *data, double 
         double y = search.data.y[t];
         if (!(y < afc_forecast_at(expected, t, -anomalies->deviate) ||
               y > afc_forecast_at(expected, t, anomalies->deviate)))
-            anomalies->kinds[t] = NULL;
+            anomalies->kinds[t] = nullptr;
     }
     return AFC_OK;
 }

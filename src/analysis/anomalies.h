@@ -3,7 +3,7 @@
 #define AFC_ANOMALIES_H
 
 #include "analysis/forecast.h"
-#include "models/history/events.h"
+#include "kinds/auto/history/events.h"
 
 typedef struct AfcAnomalies {
     AfcForecast expected; /* its path holds the value and spread of each slot of the history */
@@ -11,7 +11,7 @@ typedef struct AfcAnomalies {
     const char **kinds;   /* by slot: spike, shift or shock; NULL for an ordinary value */
 } AfcAnomalies;
 
-AFC_CHECKED AfcStatus afc_find_anomalies(const AfcModel *model, const AfcData *data, double level,
-                                         AfcBounds bounds, AfcAnomalies *anomalies);
+AfcStatus afc_find_anomalies(const AfcModel *model, const AfcData *data, double level,
+                             AfcBounds bounds, AfcAnomalies *anomalies);
 
 #endif

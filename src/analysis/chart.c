@@ -1,20 +1,20 @@
 #include "analysis/chart.h"
 
 #include "analysis/chart_axis.h"
-#include "numeric/summary.h"
+#include "numeric/stats/summary.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 
-#define WIDTH 800
-#define PLOT_HEIGHT 300
-#define MARGIN 20
-#define DIGIT_WIDTH 7.5
-#define TITLE_LINE 24
-#define SMALL_LINE 16
+constexpr int WIDTH = 800;
+constexpr int PLOT_HEIGHT = 300;
+constexpr int MARGIN = 20;
+constexpr double DIGIT_WIDTH = 7.5;
+constexpr int TITLE_LINE = 24;
+constexpr int SMALL_LINE = 16;
 
 /* Up to twice this many steps are all drawn. More are thinned to the extremes of as many spans. */
-#define SPANS 720
+constexpr int SPANS = 720;
 
 #define ACTUAL_COLOUR "#1f2937"
 #define FORECAST_COLOUR "#2563eb"

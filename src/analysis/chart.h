@@ -5,9 +5,9 @@
 #include "base/util.h"
 
 /* How many Latin letters fit on a line. */
-#define AFC_CHART_TITLE_COLUMNS 72
-#define AFC_CHART_SMALL_COLUMNS 116
-#define AFC_CHART_MAX_LINES 5
+constexpr int AFC_CHART_TITLE_COLUMNS = 72;
+constexpr int AFC_CHART_SMALL_COLUMNS = 116;
+constexpr int AFC_CHART_MAX_LINES = 5;
 
 /* Text that is already wrapped, and escaped for XML. */
 typedef struct AfcChartText {

@@ -1,14 +1,14 @@
 #include "analysis/chart_axis.h"
 
-#include "models/data.h"
+#include "model/data.h"
 
 #include <float.h>
 
-#define VALUE_INTERVALS 7
-#define TIME_INTERVALS 10
-#define SECONDS_PER_DAY 86400
+constexpr int VALUE_INTERVALS = 7;
+constexpr int TIME_INTERVALS = 10;
+constexpr int SECONDS_PER_DAY = 86400;
 #define DAYS_PER_MONTH (AFC_DAYS_PER_YEAR / 12)
-#define FIRST_MONDAY 2 /* 2000-01-03 */
+constexpr int FIRST_MONDAY = 2; /* 2000-01-03 */
 
 /* The least of 1, 2 or 5 times a power of ten that reaches `least`. */
 static double round_step(double least)
@@ -23,7 +23,7 @@ static void add_tick(AfcAxis *axis, double at, const char *label, const char *co
         return;
     for (int i = 0; context && i < axis->count; i++)
         if (axis->ticks[i].context && strcmp(axis->ticks[i].context, context) == 0)
-            context = NULL;
+            context = nullptr;
     axis->ticks[axis->count++] = (AfcTick){at, label, context};
 }
 
@@ -70,7 +70,7 @@ AfcAxis afc_value_axis(double low, double high)
     AfcAxis axis = {.low = fmax(first * step, -DBL_MAX), .high = fmin(last * step, DBL_MAX)};
     size = fmax(fabs(axis.low), fabs(axis.high));
     for (int i = 0; i < AFC_MAX_TICKS && first + i <= last; i++)
-        add_tick(&axis, (first + i) * step, value_label((first + i) * step, step, size), NULL);
+        add_tick(&axis, (first + i) * step, value_label((first + i) * step, step, size), nullptr);
     return axis;
 }
 
@@ -80,7 +80,7 @@ AfcAxis afc_number_axis(double low, double high)
     int intervals = fmax(fabs(low), fabs(high)) < 1e7 ? TIME_INTERVALS : 4; /* long labels */
     double step = round_step(fmax((high - low) / intervals, 1)), first = ceil(low / step);
     for (int i = 0; i <= intervals; i++)
-        add_tick(&axis, (first + i) * step, afc_format("%.0f", (first + i) * step), NULL);
+        add_tick(&axis, (first + i) * step, afc_format("%.0f", (first + i) * step), nullptr);
     return axis;
 }
 
@@ -116,7 +116,7 @@ static void add_month_ticks(AfcAxis *axis, int64_t step)
         int year = (int)afc_floor_div(months, 12), month = (int)afc_floor_mod(months, 12) + 1;
         double at = afc_day_of_date(year, month, 1);
         if (step >= 12)
-            add_tick(axis, at, year_name(year), NULL);
+            add_tick(axis, at, year_name(year), nullptr);
         else
             add_tick(axis, at, month_name(month), year_name(year));
     }

@@ -4,7 +4,7 @@
 
 #include "base/util.h"
 
-#define AFC_MAX_TICKS 16
+constexpr int AFC_MAX_TICKS = 16;
 
 typedef struct AfcTick {
     double at;

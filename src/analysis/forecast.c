@@ -1,10 +1,10 @@
 #include "analysis/forecast.h"
 
-#include "numeric/distributions.h"
-#include "numeric/summary.h"
+#include "numeric/stats/distributions.h"
+#include "numeric/stats/summary.h"
 
-#define FEWEST_CYCLES 3
-#define MOST_CHANCE 0.05
+constexpr int FEWEST_CYCLES = 3;
+constexpr double MOST_CHANCE = 0.05;
 
 /*
  * Marks the places in a cycle that are never observed, such as night hours, unless the gaps
@@ -39,13 +39,12 @@ static bool mark_unobserved(const AfcData *data, double period, bool *unobserved
 static const bool *find_unobserved(const AfcData *data)
 {
     if (afc_count_known(data->y, data->n) == data->n)
-        return NULL;
-    double periods[AFC_MAX_SEASONS];
-    int count = afc_seasonal_periods(data->step, periods);
+        return nullptr;
+    AfcCycles cycles = afc_cycles(data->step);
     bool *unobserved = AFC_NEW(bool, data->n + data->horizon), found = false;
-    for (int i = 0; i < count; i++)
-        found |= mark_unobserved(data, periods[i], unobserved);
-    return found ? unobserved : NULL;
+    for (int i = 0; i < cycles.count; i++)
+        found |= mark_unobserved(data, cycles.at[i].period, unobserved);
+    return found ? unobserved : nullptr;
 }
 
 static AfcStatus explain_no_forecast(const AfcForecast *forecast, int t)
@@ -103,6 +102,7 @@ static AfcStatus make(const AfcModel *model, const AfcData *data, AfcBounds boun
         afc_range(data->y, data->n, &least, &greatest);
         forecast->bounds = (AfcBounds){least < 0 ? -INFINITY : 0, INFINITY};
     }
+    forecast->ceiling = afc_ceiling(data);
     forecast->unobserved = find_unobserved(data);
     note_silent_end(forecast);
     return AFC_OK;
@@ -124,13 +124,6 @@ AfcStatus afc_replay(const AfcModel *model, const AfcData *data, AfcBounds bound
     return check_horizon(forecast, true);
 }
 
-const AfcModel *afc_unfitted(const AfcModel *model)
-{
-    AfcModel *options = AFC_NEW(AfcModel, 1);
-    *options = (AfcModel){.kind = model->kind, .options = model->options};
-    return options;
-}
-
 double afc_deviate(const AfcForecast *forecast, double probability)
 {
     /* Group after group asks for the same quantile, which costs as much as a small fit. */
@@ -146,13 +139,28 @@ double afc_deviate(const AfcForecast *forecast, double probability)
     return last.deviate;
 }
 
+AfcBounds afc_bounds_at(const AfcForecast *forecast, int t)
+{
+    AfcBounds bounds = forecast->bounds;
+    const double *ceiling = forecast->ceiling;
+    if (ceiling && ceiling[t] < bounds.upper)
+        bounds = (AfcBounds){fmin(bounds.lower, ceiling[t]), ceiling[t]};
+    return bounds;
+}
+
+double afc_forecast_value(const AfcForecast *forecast, int t)
+{
+    return afc_forecast_at(forecast, t, 0);
+}
+
 double afc_forecast_at(const AfcForecast *forecast, int t, double deviate)
 {
     if (afc_is_unobserved(forecast, t))
         return NAN;
     double value = afc_clamp(afc_path_quantile(forecast->path, t, deviate), -DBL_MAX, DBL_MAX);
+    AfcBounds bounds = afc_bounds_at(forecast, t);
     /* Adding 0 turns a negative zero into zero. */
-    return afc_clamp(value, forecast->bounds.lower, forecast->bounds.upper) + 0.0;
+    return afc_clamp(value, bounds.lower, bounds.upper) + 0.0;
 }
 
 const char *afc_slot_note(const AfcForecast *forecast, int t)
@@ -164,5 +172,5 @@ const char *afc_slot_note(const AfcForecast *forecast, int t)
         return "a regressor is missing";
     if (value < forecast->bounds.lower)
         return "the forecast was clipped to its lower bound";
-    return value > forecast->bounds.upper ? "the forecast was clipped to its upper bound" : NULL;
+    return value > forecast->bounds.upper ? "the forecast was clipped to its upper bound" : nullptr;
 }

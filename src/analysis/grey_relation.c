@@ -5,9 +5,9 @@
  */
 #include "analysis/grey_relation.h"
 
-#define RHO 0.5
+constexpr double RHO = 0.5;
 /* Sequences in proportion differ by no more than this share, through rounding. */
-#define ROUNDING 1e-14
+constexpr double ROUNDING = 1e-14;
 
 static AfcStatus check_first_value(const double *values, const char *name)
 {

@@ -12,13 +12,13 @@
  */
 #include "analysis/reconcile.h"
 
-#include "numeric/linalg.h"
+#include "numeric/linalg/linalg.h"
 
-#define TOLERANCE 1e-12
-#define STEP_REDUCTION 1e-6
-#define MOST_STEPS 500
-#define MOST_PASSES 20000
-#define MOST_FACTORED 4000
+constexpr double TOLERANCE = 1e-12;
+constexpr double STEP_REDUCTION = 1e-6;
+constexpr int MOST_STEPS = 500;
+constexpr int MOST_PASSES = 20000;
+constexpr int MOST_FACTORED = 4000;
 
 /*
  * A total's variance is at least this share of its leaves' sum, so that fixed totals may contradict
@@ -27,7 +27,7 @@
 static const double variance_floors[] = {1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9};
 
 /* Against the largest value, a spread that is smaller than this is none. */
-#define LEAST_SPREAD 1e-30
+constexpr double LEAST_SPREAD = 1e-30;
 
 typedef struct Problem {
     const AfcGrouping *grouping;
@@ -178,7 +178,7 @@ static double *factored_step(const Problem *problem, const double *variance, con
     const AfcGrouping *grouping = problem->grouping;
     int n = grouping->totals;
     if (n > MOST_FACTORED)
-        return NULL;
+        return nullptr;
     double *matrix = AFC_NEW(double, n *n), *step = afc_copy(residual, n);
     for (int j = 0; j < n; j++)
         matrix[j * n + j] = problem->total_variance[j] > 0 ? problem->total_variance[j] : 1;
@@ -188,7 +188,7 @@ static double *factored_step(const Problem *problem, const double *variance, con
             add_above(grouping, i, variance[i], matrix + (size_t)grouping->above[k] * n);
     }
     if (!afc_cholesky(matrix, n))
-        return NULL;
+        return nullptr;
     afc_cholesky_solve(matrix, n, step, 1);
     return step;
 }

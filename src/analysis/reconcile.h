@@ -16,7 +16,6 @@ typedef struct AfcGrouping {
  * measured in its spread. A leaf with no spread stays, and so does such a total where it can. With
  * NULL for the spreads, a variance is the number of leaves under the row.
  */
-AFC_CHECKED AfcStatus afc_reconcile(const AfcGrouping *grouping, const double *spread,
-                                    double *forecast);
+AfcStatus afc_reconcile(const AfcGrouping *grouping, const double *spread, double *forecast);
 
 #endif

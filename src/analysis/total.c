@@ -5,7 +5,7 @@
  */
 #include "analysis/total.h"
 
-#include "numeric/summary.h"
+#include "numeric/stats/summary.h"
 
 AfcTotal afc_total_new(const AfcForecast *forecast)
 {
@@ -34,7 +34,7 @@ void afc_total_reset(AfcTotal *total)
 void afc_total_add(AfcTotal *total, int t, double weight)
 {
     const AfcPath *path = total->forecast->path;
-    total->value += weight * afc_forecast_at(total->forecast, t, 0);
+    total->value += weight * afc_forecast_value(total->forecast, t);
     total->weight += weight;
 
     int h = t - total->origin, last = total->lags - 1;

@@ -29,6 +29,6 @@ void afc_total_add(AfcTotal *total, int t, double weight);
 double afc_total_at(const AfcTotal *total, double deviate);
 
 /* Fails if a sum has overflowed. */
-AFC_CHECKED AfcStatus afc_check_sum(double sum);
+AfcStatus afc_check_sum(double sum);
 
 #endif

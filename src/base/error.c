@@ -1,40 +1,48 @@
 #include "base/error.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 static AfcError last_error;
 
-AfcStatus afc_fail(AfcErrorClass class, const char *format, ...)
+const AfcError *afc_error(void)
 {
+    return &last_error;
+}
+
+AfcStatus afc_write_message(AfcStatus failure, const char *format, ...)
+{
+    assert(failure != AFC_OK);
     /* Built aside, since an argument may quote the previous error. */
-    AfcError error = {.class = class};
+    AfcError error = {};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error.message, sizeof error.message, format, arguments);
     va_end(arguments);
     last_error = error;
-    return &last_error;
+    return failure;
 }
 
-AfcStatus afc_hint(AfcStatus failure, const char *format, ...)
+AfcStatus afc_write_hint(AfcStatus failure, const char *format, ...)
 {
-    AfcError error = *failure;
+    assert(failure != AFC_OK);
+    AfcError error = last_error;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error.hint, sizeof error.hint, format, arguments);
     va_end(arguments);
     last_error = error;
-    return &last_error;
+    return failure;
 }
 
-AfcStatus afc_within(AfcStatus failure, const char *format, ...)
+AfcStatus afc_write_place(AfcStatus failure, const char *format, ...)
 {
-    AfcError inner = *failure;
+    AfcError inner = last_error;
     char place[sizeof inner.message];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(place, sizeof place, format, arguments);
     va_end(arguments);
-    return afc_hint(afc_fail(inner.class, "%s: %s", place, inner.message), "%s", inner.hint);
+    return afc_hint(afc_fail(failure, "%s: %s", place, inner.message), "%s", inner.hint);
 }

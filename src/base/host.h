@@ -1,7 +1,7 @@
 /*
- * What the core asks of the program that it runs in. The server (src/pg/host.c) and the C tests
- * each link their own definitions. Allocation and the interrupt check may longjmp, so the core
- * owns no malloc memory and holds nothing that needs unwinding.
+ * What the core asks of the program that it runs in. The server (src/pg/runtime/host.c) and the C
+ * tests each link their own definitions. Allocation and the interrupt check may longjmp, so the
+ * core owns no malloc memory and holds nothing that needs unwinding.
  */
 #ifndef AFC_HOST_H
 #define AFC_HOST_H
@@ -32,8 +32,8 @@ int afc_day_of_date(int year, int month, int day);
 void afc_date_of_day(int days, int *year, int *month, int *day);
 
 /* The first day of year 1, and the last of 9999. */
-#define AFC_FIRST_DAY (-730119)
-#define AFC_LAST_DAY 2921939
+constexpr int AFC_FIRST_DAY = -730119;
+constexpr int AFC_LAST_DAY = 2921939;
 
 static inline int afc_year_of_day(int days)
 {

@@ -30,7 +30,7 @@ char *afc_format(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    size_t size = (size_t)vsnprintf(nullptr, 0, format, arguments) + 1;
     va_end(arguments);
 
     char *text = AFC_NEW(char, size);

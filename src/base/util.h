@@ -5,9 +5,10 @@
 #include "base/error.h"
 #include "base/host.h"
 #include "base/limits.h"
+#include "base/list.h"
 
+#include <assert.h>
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 

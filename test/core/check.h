@@ -22,7 +22,7 @@
     do {                                                                                           \
         AfcStatus status_ = (call);                                                                \
         if (status_)                                                                               \
-            fail_msg("%s failed: %s", #call, status_->message);                                    \
+            fail_msg("%s failed: %s", #call, afc_error()->message);                                \
     } while (0)
 
 #endif

@@ -3,7 +3,7 @@
 #define AFC_DRAWS_H
 
 #include "base/util.h"
-#include "numeric/random.h"
+#include "numeric/stats/random.h"
 
 /* Box and Muller's transform. */
 static inline double draw_normal(AfcRandom *random)

@@ -1,6 +1,6 @@
 /* The host of the C tests: one malloc for each allocation, so that sanitizers see every overrun. */
 #include "base/host.h"
-#include "numeric/vector.h"
+#include "numeric/simd/vector.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -79,8 +79,8 @@ void afc_check_interrupts(void)
 {
 }
 
-#define DAYS_FROM_1970_TO_2000 10957
-#define SECONDS_PER_DAY 86400
+constexpr int DAYS_FROM_1970_TO_2000 = 10957;
+constexpr int SECONDS_PER_DAY = 86400;
 
 int afc_day_of_date(int year, int month, int day)
 {

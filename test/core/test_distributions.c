@@ -1,7 +1,7 @@
 /* Expected values are from R 4.2: qnorm, qt, pt, pf and pchisq. */
 #include "check.h"
 
-#include "numeric/distributions.h"
+#include "numeric/stats/distributions.h"
 
 static void quantiles_agree_with_r(void **unused)
 {
@@ -27,5 +27,5 @@ int main(void)
         cmocka_unit_test(quantiles_agree_with_r),
         cmocka_unit_test(tails_agree_with_r),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

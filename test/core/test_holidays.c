@@ -1,7 +1,7 @@
 #include "check.h"
 
-#include "models/fourier.h"
-#include "models/holidays.h"
+#include "time/fourier.h"
+#include "model/holidays.h"
 
 static AfcData span_of_days(int first_day, int days_per_step, int n)
 {
@@ -23,7 +23,7 @@ static const double *column_named(const AfcHolidayColumns *columns, const AfcDat
         if (strcmp(columns->names[j], name) == 0)
             return columns->x + j * (data->n + data->horizon);
     fail_msg("no column %s", name);
-    return NULL;
+    return nullptr;
 }
 
 /* From dateutil.easter: the earliest and latest dates, and both exceptions of the epact. */
@@ -98,8 +98,8 @@ static void fourier_terms_match_libm(void **state)
         int count = afc_fourier_count(periods[i], 10);
         assert_int_equal(count, periods[i] <= 12 ? periods[i] - 1 : 20);
         double *x = AFC_NEW(double, 777 * count), *part = AFC_NEW(double, 5 * count);
-        afc_fourier_terms(&data, periods[i], 10, x, 777);
-        afc_fourier_terms(&later, periods[i], 10, part, 5);
+        afc_fourier_terms(data.start, data.n + data.horizon, periods[i], 10, x, 777);
+        afc_fourier_terms(later.start, later.n + later.horizon, periods[i], 10, part, 5);
         for (int j = 0; j < count; j++) {
             for (int t = 0; t < 777; t++) {
                 int order = j / 2 + 1;
@@ -121,5 +121,5 @@ int main(void)
         cmocka_unit_test(calendars_end),
         cmocka_unit_test(fourier_terms_match_libm),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -2,13 +2,13 @@
 #include "check.h"
 #include "draws.h"
 
-#include "numeric/smo.h"
-#include "numeric/training.h"
-#include "numeric/vector.h"
+#include "kinds/svr/smo.h"
+#include "numeric/optimize/training.h"
+#include "numeric/simd/vector.h"
 
-#define ROWS 301 /* more than a block, and no multiple of a vector */
-#define INPUTS 3
-#define NUDGE 1e-6
+constexpr int ROWS = 301; /* more than a block, and no multiple of a vector */
+constexpr int INPUTS = 3;
+constexpr double NUDGE = 1e-6;
 
 static void check_gradient(const AfcNetwork *network, AfcLoss loss)
 {
@@ -22,9 +22,9 @@ static void check_gradient(const AfcNetwork *network, AfcLoss loss)
     afc_network_loss(work, weights, &examples, gradient);
     for (int k = 0; k < count; k++) {
         weights[k] += NUDGE;
-        double above = afc_network_loss(work, weights, &examples, NULL);
+        double above = afc_network_loss(work, weights, &examples, nullptr);
         weights[k] -= 2 * NUDGE;
-        double below = afc_network_loss(work, weights, &examples, NULL);
+        double below = afc_network_loss(work, weights, &examples, nullptr);
         weights[k] += NUDGE;
         assert_close(gradient[k], (above - below) / (2 * NUDGE), 1e-5);
     }
@@ -150,5 +150,5 @@ int main(void)
         cmocka_unit_test(svr_is_optimal_and_the_same_at_every_width),
         cmocka_unit_test(svr_is_optimal_when_the_kernel_outgrows_the_cache),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

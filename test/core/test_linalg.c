@@ -2,9 +2,9 @@
 #include "check.h"
 #include "draws.h"
 
-#include "numeric/dense.h"
-#include "numeric/linalg.h"
-#include "numeric/qr.h"
+#include "numeric/linalg/dense.h"
+#include "numeric/linalg/linalg.h"
+#include "numeric/linalg/qr.h"
 
 static const int sizes[] = {1, 2, 7, 20, 70};
 
@@ -145,7 +145,7 @@ static void redundant_columns_and_missing_rows_are_left_out(void **state)
 static void every_width_gives_the_same_bits(void **state)
 {
     int rows = 301, n = 11;
-    double *x = noise(rows * n), *y = noise(rows), *first = NULL;
+    double *x = noise(rows * n), *y = noise(rows), *first = nullptr;
     for (int lanes = 2; lanes <= AFC_MAX_LANES; lanes *= 2) {
         afc_choose_lanes(lanes);
         double *result = AFC_NEW(double, n *(n + 1));
@@ -171,5 +171,5 @@ int main(void)
         cmocka_unit_test(redundant_columns_and_missing_rows_are_left_out),
         cmocka_unit_test(every_width_gives_the_same_bits),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

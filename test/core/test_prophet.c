@@ -2,9 +2,9 @@
 #include "check.h"
 #include "draws.h"
 
-#include "models/prophet/curve.h"
-#include "numeric/dense.h"
-#include "numeric/lasso.h"
+#include "kinds/prophet/curve.h"
+#include "numeric/linalg/dense.h"
+#include "kinds/prophet/lasso.h"
 
 enum { SLOTS = 700, COLUMNS = 3, KNOTS = 4, SIZE = AFC_CURVE_BETA + COLUMNS + KNOTS };
 
@@ -87,5 +87,5 @@ int main(void)
         cmocka_unit_test(derivatives_agree_with_differences),
         cmocka_unit_test(lasso_reaches_its_minimum),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -1,10 +1,10 @@
 #include "check.h"
 #include "draws.h"
 
-#include "models/ets/ets.h"
+#include "kinds/ets/ets.h"
 
-#define PERIOD 4
-#define LENGTH 40
+constexpr int PERIOD = 4;
+constexpr int LENGTH = 40;
 
 enum { ALPHA, BETA, GAMMA, PHI, LEVEL, SLOPE, SEASON, PARAMETERS = SEASON + PERIOD };
 
@@ -93,5 +93,5 @@ int main(void)
         cmocka_unit_test(derivatives_agree_with_differences),
         cmocka_unit_test(stability_agrees_with_the_roots),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

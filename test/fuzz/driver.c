@@ -16,9 +16,9 @@
 #include "utils/memutils.h"
 #include "utils/timeout.h"
 
-#define MOST_STRINGS 32
-#define CANCEL_AFTER_MS 300
-#define HUNG_AFTER_SECONDS 10
+constexpr int MOST_STRINGS = 32;
+constexpr int CANCEL_AFTER_MS = 300;
+constexpr int HUNG_AFTER_SECONDS = 10;
 
 int LLVMFuzzerRunDriver(int *count, char ***arguments, int (*test)(const uint8_t *, size_t));
 
@@ -40,7 +40,7 @@ static void execute(SPIPlanPtr plan, Datum input)
 {
     enable_timeout_after(STATEMENT_TIMEOUT, CANCEL_AFTER_MS);
     SPI_connect();
-    SPI_execute_plan(plan, &input, NULL, true, 0);
+    SPI_execute_plan(plan, &input, nullptr, true, 0);
     for (uint64 i = 0; i < SPI_processed; i++) {
         const char *sane = SPI_getvalue(SPI_tuptable->vals[i], SPI_tuptable->tupdesc, 1);
         if (sane && strcmp(sane, "f") == 0)
@@ -55,8 +55,8 @@ static int attempt(SPIPlanPtr plan, Datum input)
     MemoryContext memory = CurrentMemoryContext;
     ResourceOwner owner = CurrentResourceOwner;
     volatile int code = ERRCODE_SUCCESSFUL_COMPLETION;
-    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = HUNG_AFTER_SECONDS}, NULL);
-    BeginInternalSubTransaction(NULL);
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = HUNG_AFTER_SECONDS}, nullptr);
+    BeginInternalSubTransaction(nullptr);
     PG_TRY();
     {
         execute(plan, input);
@@ -96,7 +96,7 @@ static int read_strings(ArrayType *array, char **strings)
 {
     Datum *elements;
     int count;
-    deconstruct_array(array, TEXTOID, -1, false, TYPALIGN_INT, &elements, NULL, &count);
+    deconstruct_array(array, TEXTOID, -1, false, TYPALIGN_INT, &elements, nullptr, &count);
     if (count == 0 || count >= MOST_STRINGS)
         elog(ERROR, "there are %d queries or arguments", count);
     for (int i = 0; i < count; i++)
@@ -108,7 +108,7 @@ static int read_strings(ArrayType *array, char **strings)
 PG_FUNCTION_INFO_V1(afc_fuzz);
 Datum afc_fuzz(PG_FUNCTION_ARGS)
 {
-    char *queries[MOST_STRINGS], *strings[MOST_STRINGS] = {0}, **arguments = strings;
+    char *queries[MOST_STRINGS], *strings[MOST_STRINGS] = {}, **arguments = strings;
     Oid input_type = BYTEAOID;
     SPI_connect();
     plan_count = read_strings(PG_GETARG_ARRAYTYPE_P(0), queries);
@@ -127,10 +127,10 @@ Datum afc_fuzz_receive(PG_FUNCTION_ARGS)
 {
     FmgrInfo function;
     LOCAL_FCINFO(call, 2);
-    InitFunctionCallInfoData(*call, &function, 2, InvalidOid, fcinfo->context, NULL);
+    InitFunctionCallInfoData(*call, &function, 2, InvalidOid, fcinfo->context, nullptr);
     fmgr_info(PG_GETARG_OID(2), &function);
     call->args[0] = fcinfo->args[1];
-    call->args[1] = (NullableDatum){0};
+    call->args[1] = (NullableDatum){};
     call->args[1].value = FunctionCallInvoke(call);
     fmgr_info(PG_GETARG_OID(3), &function);
     call->args[0] = fcinfo->args[0];

@@ -64,7 +64,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigne
     else if (choice == 1)
         end += end < size;
     else if (choice < 4)
-        snprintf(new, sizeof new, "%.17g", strtod(old, NULL) + (choice == 2 ? 1 : -1));
+        snprintf(new, sizeof new, "%.17g", strtod(old, nullptr) + (choice == 2 ? 1 : -1));
     else
         snprintf(new, sizeof new, "%s", edges[rand_r(&seed) % AFC_COUNT(edges)]);
     return replace(bytes, size, room, (Span){begin, end}, new, strlen(new));

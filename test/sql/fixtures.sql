@@ -3,6 +3,7 @@
 \ir support/models.sql
 \ir ../fixtures/forecasts.sql
 \ir ../fixtures/format-1.sql
+\ir ../fixtures/format-1-shocks.sql
 SELECT no_plan();
 
 SELECT is_empty('SELECT name FROM models EXCEPT SELECT name FROM stored_models', 'every model has a fixture');

@@ -15,7 +15,7 @@ SELECT is_close((upper - forecast) / 1.959963984540054, (stored.model #>> '{stat
 FROM stored, forecast((SELECT series(month, y * 3) FROM traffic), 1, stored.model);
 SELECT is(fit(series(t / 2, y), naive(), on_error => 'note'), NULL, 'a bad series gives no model') FROM traffic;
 SELECT alike((forecast(series(month, y), 1, NULL)).note, '%model is NULL%', 'a NULL model is noted') FROM traffic;
-SELECT is('{"kind": "seasonal_naive", "options": {"period": 4}, "format": 1}'::forecast_model, seasonal_naive(4),
+SELECT is('{"kind": "seasonal_naive", "options": {"period": 4}, "format": 2}'::forecast_model, seasonal_naive(4),
           'a model can be typed');
 
 SELECT fails_like('SELECT forecast((SELECT series(t, y) FROM traffic), 1, model) FROM stored',
@@ -35,7 +35,7 @@ FROM (VALUES
     ('{"kind": "seasonal_naive", "options": {"period": 0}}', '22023: %period%'),
     ('{"kind": "seasonal_naive", "options": {"period": 100001}}', '54000: %period%'),
     ('{"kind": "naive", "state": {"period": 1}}', '22023: naive: %'),
-    ('{"kind": "naive", "format": 2, "novelty": 1}', '0A000: %format 2%Upgrade%')
+    ('{"kind": "naive", "format": 3, "novelty": 1}', '0A000: %format 3%Upgrade%')
 ) AS cases (model, want);
 
 SELECT fails_like(format('SELECT forecast(%L::bigint_series, 1, naive())', typed), want, typed)
@@ -44,7 +44,7 @@ FROM (VALUES
     ('("{1,2,3}","{1,2,3}","{1,2}",)', '22000: %'),
     ('(,,,)', '22000: %'),
     ('("{1,2}","{1,2}",,"{""step"": 0}")', '22023: %step%'),
-    ('("{1,2}","{1,2}",,"{""format"": 2}")', '0A000: %format 2%')
+    ('("{1,2}","{1,2}",,"{""format"": 3}")', '0A000: %format 3%')
 ) AS cases (typed, want);
 SELECT is(forecast, 30::float8, 'a typed series may be in any order, with any array bounds')
 FROM forecast(ROW('[5:7]={3,1,2}', '[0:2]={30,10,20}', NULL, NULL)::bigint_series, 1, naive());

@@ -2,7 +2,7 @@
 
 #include "miscadmin.h"
 
-#define CELLS_IN_LINE 8
+constexpr int CELLS_IN_LINE = 8;
 
 /* A row is these cells, then its x, then y. */
 enum { WIDTH, KEY, HEAD };

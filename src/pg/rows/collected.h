@@ -2,10 +2,10 @@
 #ifndef AFC_COLLECTED_H
 #define AFC_COLLECTED_H
 
-#include "pg/cells.h"
+#include "pg/runtime/cells.h"
 #include "pg/rows/row.h"
 
-#include "models/data.h"
+#include "model/data.h"
 
 /* The key is what rows are sorted by first. */
 void afc_collect_row(AfcCells *cells, double key, const AfcInputs *x, double y);

@@ -1,5 +1,5 @@
 /* The grey_relation() aggregate. */
-#include "pg/arrays.h"
+#include "pg/runtime/arrays.h"
 #include "pg/rows/collected.h"
 
 #include "catalog/pg_type.h"

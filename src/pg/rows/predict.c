@@ -1,6 +1,6 @@
 /* predict(): a fitted model applied to one row. */
 #include "pg/rows/row.h"
-#include "pg/stored.h"
+#include "pg/stored/stored.h"
 
 static Datum predict(FunctionCallInfo fcinfo, bool is_array)
 {
@@ -13,7 +13,7 @@ static Datum predict(FunctionCallInfo fcinfo, bool is_array)
                            "Give the same regressors in the same order."));
     if (!complete)
         PG_RETURN_NULL();
-    double value = model->kind->predict(model, x.at);
+    double value = afc_predict_row(model, x.at);
     if (!isfinite(value))
         afc_raise(afc_hint(afc_fail(AFC_NUMERICAL, "the prediction is out of range"),
                            "Look for extreme values in x."));

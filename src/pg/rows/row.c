@@ -1,6 +1,6 @@
 #include "pg/rows/row.h"
 
-#include "pg/arrays.h"
+#include "pg/runtime/arrays.h"
 
 /* What follows the length word of an array with one dimension. */
 typedef struct ListHeader {

@@ -2,7 +2,7 @@
 #ifndef AFC_ROW_H
 #define AFC_ROW_H
 
-#include "pg/state.h"
+#include "pg/runtime/state.h"
 
 typedef struct AfcInputs {
     int count;

@@ -1,10 +1,10 @@
 /* The aggregates whose state is a QR factorisation, and so doesn't grow with the rows. */
-#include "pg/arrays.h"
+#include "pg/runtime/arrays.h"
 #include "pg/rows/row.h"
-#include "pg/stored.h"
+#include "pg/stored/stored.h"
 
-#include "models/linear/ols.h"
-#include "numeric/correlation.h"
+#include "kinds/ols/ols.h"
+#include "numeric/linalg/correlation.h"
 
 static AfcQr *state_for(FunctionCallInfo fcinfo, int regressors)
 {

@@ -1,6 +1,6 @@
 /* The train() aggregate: any model that works without time, fitted to plain rows. */
 #include "pg/rows/collected.h"
-#include "pg/stored.h"
+#include "pg/stored/stored.h"
 
 enum { Y_ARGUMENT = 1, MODEL_ARGUMENT = 3 };
 
@@ -10,7 +10,7 @@ static void keep_model(FunctionCallInfo fcinfo, AfcCells *cells)
     if (!cells->tag) {
         const AfcModel *model = afc_model_argument(fcinfo, MODEL_ARGUMENT);
         afc_raise_if(afc_require_rows(model));
-        afc_raise_if(afc_model_check_size(model, 1));
+        afc_raise_if(afc_prepare_refit(&model, 1));
     }
     afc_cells_set_tag(cells, PG_GETARG_DATUM(MODEL_ARGUMENT));
 }
@@ -43,11 +43,11 @@ PG_FUNCTION_INFO_V1(afc_train_finish);
 Datum afc_train_finish(PG_FUNCTION_ARGS)
 {
     const AfcCells *cells = (AfcCells *)PG_GETARG_POINTER(0);
-    afc_require_valid_state(cells->tag != NULL);
+    afc_require_valid_state(cells->tag != nullptr);
     AfcScope *scope = afc_scope_open();
-    AfcData rows = afc_collected_rows(cells, NULL);
+    AfcData rows = afc_collected_rows(cells, nullptr);
     const AfcModel *fitted;
-    afc_raise_if(afc_fit(afc_read_model(cells->tag), &rows, &fitted));
+    afc_raise_if(afc_fit(afc_read_model(cells->tag), &rows, AFC_TO_KEEP, &fitted));
     afc_scope_leave(scope);
     Datum result = afc_model_datum(fitted);
     afc_scope_close(scope);

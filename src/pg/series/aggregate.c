@@ -1,11 +1,11 @@
 /* The series() aggregate. It only collects and sorts: bad data travels on to the verb. */
-#include "pg/arrays.h"
+#include "pg/runtime/arrays.h"
 #include "pg/series/value.h"
 
 #include "miscadmin.h"
 #include "utils/numeric.h"
 
-#include "pg/cells.h"
+#include "pg/runtime/cells.h"
 #include "pg/series/order.h"
 
 /* A row is these cells, then its x. */
@@ -78,14 +78,14 @@ Datum afc_series_add(PG_FUNCTION_ARGS)
 {
     double x = PG_NARGS() > 3 ? PG_GETARG_FLOAT8(3) : 0;
     return add_row(fcinfo, (AfcReals){PG_NARGS() - 3, &x},
-                   PG_NARGS() > 3 ? &fcinfo->args[3].isnull : NULL, 0);
+                   PG_NARGS() > 3 ? &fcinfo->args[3].isnull : nullptr, 0);
 }
 
 PG_FUNCTION_INFO_V1(afc_series_add_array);
 Datum afc_series_add_array(PG_FUNCTION_ARGS)
 {
     if (PG_ARGISNULL(3))
-        return add_row(fcinfo, (AfcReals){0}, NULL, NULL_X);
+        return add_row(fcinfo, (AfcReals){}, nullptr, NULL_X);
     bool *nulls;
     AfcReals x = afc_array_reals(PG_GETARG_ARRAYTYPE_P(3), &nulls);
     return add_row(fcinfo, x, nulls, 0);

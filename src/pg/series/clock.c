@@ -65,7 +65,7 @@ int64 afc_instant(const AfcClock *clock, int64 wall)
 {
     struct pg_tm parts;
     fsec_t fraction;
-    if (!clock->zone || timestamp2tm(wall, NULL, &parts, &fraction, NULL, NULL) != 0)
+    if (!clock->zone || timestamp2tm(wall, nullptr, &parts, &fraction, nullptr, nullptr) != 0)
         return wall;
     return wall + DetermineTimeZoneOffset(&parts, clock->zone) * USECS_PER_SEC;
 }
@@ -77,13 +77,14 @@ const char *afc_time_text(const AfcClock *clock, int64 time)
     struct pg_tm parts;
     fsec_t fraction;
     int offset = 0;
-    if (!IS_VALID_TIMESTAMP(time) ||
-        timestamp2tm(time, clock->zone ? &offset : NULL, &parts, &fraction, NULL, clock->zone) != 0)
+    if (!IS_VALID_TIMESTAMP(time) || timestamp2tm(time, clock->zone ? &offset : nullptr, &parts,
+                                                  &fraction, nullptr, clock->zone) != 0)
         return time < 0 ? "-infinity" : "infinity";
     char *text = palloc(MAXDATELEN + 1);
     if (clock->type == DATEOID)
         EncodeDateOnly(&parts, USE_ISO_DATES, text);
     else
-        EncodeDateTime(&parts, fraction, clock->zone != NULL, offset, NULL, USE_ISO_DATES, text);
+        EncodeDateTime(&parts, fraction, clock->zone != nullptr, offset, nullptr, USE_ISO_DATES,
+                       text);
     return text;
 }

@@ -5,7 +5,7 @@
 #ifndef AFC_CLOCK_H
 #define AFC_CLOCK_H
 
-#include "pg/raise.h"
+#include "pg/runtime/raise.h"
 
 #include "catalog/pg_type.h"
 #include "datatype/timestamp.h"

@@ -7,12 +7,12 @@
 
 #include "miscadmin.h"
 
-#include "numeric/summary.h"
+#include "numeric/stats/summary.h"
 #include "pg/series/order.h"
 #include "pg/series/suspicion.h"
 
 /* Month labels that wander by this many days, such as the middle day, still mean their months. */
-#define LABEL_SLACK 3
+constexpr int LABEL_SLACK = 3;
 
 typedef struct Candidate {
     bool fits;
@@ -82,12 +82,12 @@ static Candidate try_months(const AfcSeriesValue *value, const int64 *wall, int 
     int64 time_of_day = afc_floor_mod(wall[0], USECS_PER_DAY);
     int64 *months = AFC_NEW(int64, afc_min(value->rows, 10000 * 12 + 2));
     int earliest = 31, latest = 1;
-    AfcMonthDay date = {0};
+    AfcMonthDay date = {};
     for (int i = 0; i < value->rows; i++) {
         date = afc_month_day(wall[i]);
         if ((i > 0 && date.month <= months[i - 1]) ||
             afc_floor_mod(wall[i], USECS_PER_DAY) != time_of_day)
-            return (Candidate){0};
+            return (Candidate){};
         months[i] = date.month;
         earliest = afc_min(earliest, date.is_last ? 31 : date.day);
         latest = afc_max(latest, date.day);
@@ -164,7 +164,7 @@ static int first_stray(const AfcSeriesValue *value, const int64 *wall)
     double *phases = AFC_NEW(double, rows);
     for (int i = 0; i < rows; i++) {
         CHECK_FOR_INTERRUPTS();
-        AfcMonthDay date = monthly ? afc_month_day(wall[i]) : (AfcMonthDay){0};
+        AfcMonthDay date = monthly ? afc_month_day(wall[i]) : (AfcMonthDay){};
         int64 day = date.is_last ? 31 : date.day;
         phases[i] = (double)(monthly ? day * USECS_PER_DAY + afc_floor_mod(wall[i], USECS_PER_DAY)
                                      : afc_floor_mod(wall[i] - wall[0], Max(gap, 1)));
@@ -199,7 +199,7 @@ AfcStatus afc_infer_timeline(const AfcSeriesValue *value, AfcTimeline *timeline,
     const int64 *wall = wall_times(value);
     AFC_TRY(afc_suspect_spelling(value));
     Candidate chosen = choose_grid(value, wall);
-    AFC_TRY(afc_suspect_zone(value, chosen.fits ? &chosen.timeline : NULL));
+    AFC_TRY(afc_suspect_zone(value, chosen.fits ? &chosen.timeline : nullptr));
     if (!chosen.fits)
         return explain_irregular(value, wall);
 

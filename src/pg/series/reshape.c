@@ -1,8 +1,8 @@
 /* Series from series: align(), difference() and extend_regressors(); and points(). */
-#include "pg/arrays.h"
-#include "pg/verb.h"
+#include "pg/runtime/arrays.h"
+#include "pg/verbs/verb.h"
 
-#include "numeric/summary.h"
+#include "numeric/stats/summary.h"
 #include "utils/timestamp.h"
 
 static void state_step(AfcMeta *meta, Oid type, Datum step)
@@ -58,7 +58,7 @@ static Datum reshape(AfcVerb *verb, AfcVerbBody body, const void *extra)
         status = body(verb, extra);
     if (!status)
         return verb->result;
-    if (!afc_is_data_failure(status) || status->class == AFC_DATA_LIMIT)
+    if (!afc_is_data_failure(status) || status == AFC_DATA_LIMIT)
         afc_raise(status);
     afc_meta_add_fault(&verb->series.value.meta, status);
     return afc_with_meta(PG_GETARG_DATUM(0), &verb->series.value.meta);
@@ -101,7 +101,7 @@ static AfcStatus extend_column(const AfcVerb *verb, double *column, int end, boo
     AFC_TRY(afc_verb_forecast(&alone, known, end - known, AFC_WANT_FORECASTS, &forecast));
     for (int step = known; step < end; step++)
         column[step] =
-            afc_forecast_at(&forecast, afc_forecast_slot(&alone.series, &forecast.data, step), 0);
+            afc_forecast_value(&forecast, afc_forecast_slot(&alone.series, &forecast.data, step));
     *extended = true;
     return AFC_OK;
 }
@@ -122,7 +122,7 @@ static AfcStatus extend_regressors(AfcVerb *verb, const void *unused)
     int length = afc_max(series->length, end);
     AFC_TRY(afc_check_series_size(length, regressors, AFC_DATA_LIMIT));
     AFC_TRY(afc_check_reach(&series->timeline, length));
-    AFC_TRY(afc_model_check_size(verb->model, regressors));
+    AFC_TRY(afc_prepare_refit(&verb->model, regressors));
     AFC_TRY(afc_model_check_work(verb->model, regressors, series->history));
     series->y = lengthen(series->y, 1, series->length, length);
     series->x = lengthen(series->x, regressors, series->length, length);
@@ -149,8 +149,7 @@ Datum afc_extend_regressors(PG_FUNCTION_ARGS)
 {
     AfcVerb verb = afc_verb_arguments(fcinfo);
     afc_require_horizon(&verb);
-    verb.model = afc_unfitted(verb.model);
-    return reshape(&verb, extend_regressors, NULL);
+    return reshape(&verb, extend_regressors, nullptr);
 }
 
 static AfcStatus emit_points(AfcVerb *verb, const void *unused)
@@ -159,7 +158,7 @@ static AfcStatus emit_points(AfcVerb *verb, const void *unused)
     int regressors = series->value.regressors;
     double *x = AFC_NEW(double, regressors);
     for (int step = 0; step < series->length; step++) {
-        AfcScope *scope = regressors > 0 ? afc_scope_open() : NULL;
+        AfcScope *scope = regressors > 0 ? afc_scope_open() : nullptr;
         afc_row_time(verb, step);
         afc_row_real(&verb->row, series->y[step]);
         for (int j = 0; j < regressors; j++)
@@ -179,5 +178,5 @@ PG_FUNCTION_INFO_V1(afc_points);
 Datum afc_points(PG_FUNCTION_ARGS)
 {
     AfcVerb verb = afc_verb_arguments(fcinfo);
-    return afc_run_verb(&verb, emit_points, NULL);
+    return afc_run_verb(&verb, emit_points, nullptr);
 }

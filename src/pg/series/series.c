@@ -4,7 +4,7 @@
 
 #include "pg/series/order.h"
 
-#define FEW_ROWS 7
+constexpr int FEW_ROWS = 7;
 #define LONGEST_CLOCK_CHANGE (14 * USECS_PER_DAY) /* a POSIX zone's offset is under a week */
 
 static AfcStatus check_times(const AfcSeriesValue *value)
@@ -234,7 +234,7 @@ Datum afc_laid_out_datum(const AfcSeries *series, int first)
     value.rows = series->length - first;
     value.meta.fill = NAN;
     value.ts = AFC_NEW(int64, value.rows);
-    value.ts_nulls = NULL;
+    value.ts_nulls = nullptr;
     value.y = series->y + first;
     value.y_nulls = AFC_NEW(bool, value.rows);
     value.x = AFC_NEW(double, value.rows *value.regressors);

@@ -15,7 +15,7 @@ typedef struct AfcSeries {
 } AfcSeries;
 
 /* Takes series->value, which it sorts, and fills in the rest. */
-AFC_CHECKED AfcStatus afc_lay_out_series(AfcSeries *series);
+AfcStatus afc_lay_out_series(AfcSeries *series);
 
 /* The time of any step, as its row spells it if it has one. */
 int64 afc_series_time(const AfcSeries *series, int step);
@@ -23,7 +23,7 @@ Datum afc_series_time_datum(const AfcSeries *series, int step);
 const char *afc_series_time_text(const AfcSeries *series, int step);
 
 /* What a model sees of the first `history` steps, with room to forecast `horizon` more. */
-AFC_CHECKED AfcStatus afc_series_data(AfcSeries *series, int history, int horizon, AfcData *data);
+AfcStatus afc_series_data(AfcSeries *series, int history, int horizon, AfcData *data);
 
 /* Where that data, and a path over it, hold a step of the horizon. */
 int afc_forecast_slot(AfcSeries *series, const AfcData *data, int step);

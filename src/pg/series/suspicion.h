@@ -5,12 +5,12 @@
 #include "pg/series/timeline.h"
 
 /* Numbers that spell dates, such as 202401. */
-AFC_CHECKED AfcStatus afc_suspect_spelling(const AfcSeriesValue *value);
+AfcStatus afc_suspect_spelling(const AfcSeriesValue *value);
 
 /* Month starts of another zone. `timeline` is NULL if the times fit none. */
-AFC_CHECKED AfcStatus afc_suspect_zone(const AfcSeriesValue *value, const AfcTimeline *timeline);
+AfcStatus afc_suspect_zone(const AfcSeriesValue *value, const AfcTimeline *timeline);
 
 /* A first or last time far from the rest. */
-AFC_CHECKED AfcStatus afc_suspect_ends(const AfcSeriesValue *value, const int64 *steps);
+AfcStatus afc_suspect_ends(const AfcSeriesValue *value, const int64 *steps);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "utils/datetime.h"
 
-#define LAST_YEAR 290000
+constexpr int LAST_YEAR = 290000;
 
 static int days_in_month(int year, int month)
 {

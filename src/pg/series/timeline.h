@@ -10,9 +10,9 @@
 
 #include "pg/series/value.h"
 
-#include "models/data.h"
+#include "model/data.h"
 
-typedef enum AfcGrid { AFC_GRID_MONTHS, AFC_GRID_WALL, AFC_GRID_ELAPSED } AfcGrid;
+typedef enum AfcGrid : int { AFC_GRID_MONTHS, AFC_GRID_WALL, AFC_GRID_ELAPSED } AfcGrid;
 
 typedef struct AfcTimeline {
     AfcLabeller labeller;
@@ -27,14 +27,13 @@ typedef struct AfcTimeline {
 } AfcTimeline;
 
 /* From distinct ascending times and what align stated. Gives each row's step too. */
-AFC_CHECKED AfcStatus afc_infer_timeline(const AfcSeriesValue *value, AfcTimeline *timeline,
-                                         int64 *steps);
+AfcStatus afc_infer_timeline(const AfcSeriesValue *value, AfcTimeline *timeline, int64 *steps);
 
 /* Sets what follows from the grid: step, start, follows_clock and the labeller. */
 void afc_finish_timeline(AfcTimeline *timeline);
 
 /* Fails unless this many steps have times that the type can hold. */
-AFC_CHECKED AfcStatus afc_check_reach(const AfcTimeline *timeline, int steps);
+AfcStatus afc_check_reach(const AfcTimeline *timeline, int steps);
 
 int64 afc_step_time(const AfcTimeline *timeline, int step);
 int afc_step_slot(AfcTimeline *timeline, int step);

@@ -5,8 +5,8 @@
 #include "utils/lsyscache.h"
 #include "utils/typcache.h"
 
-#include "pg/arrays.h"
-#include "pg/stored.h"
+#include "pg/runtime/arrays.h"
+#include "pg/stored/stored.h"
 
 enum { TS, Y, X, META, COLUMNS };
 
@@ -22,14 +22,14 @@ static const AfcField meta_fields[] = {
     AFC_TEXT(AfcMeta, note, AFC_OPTIONAL),
 };
 
-const AfcRecord afc_meta_record = AFC_RECORD_OF(AfcMeta, meta_fields);
+AFC_DEFINE_RECORD(afc_meta_record, AfcMeta, meta_fields);
 
 void afc_meta_add_fault(AfcMeta *meta, AfcStatus failure)
 {
     if (meta->fault)
         return;
-    meta->fault = pstrdup(failure->message);
-    meta->hint = pstrdup(failure->hint);
+    meta->fault = pstrdup(afc_error()->message);
+    meta->hint = pstrdup(afc_error()->hint);
 }
 
 AfcStatus afc_check_alignment(const AfcMeta *meta, Oid type)
@@ -71,7 +71,7 @@ static void read_times(ArrayType *array, AfcSeriesValue *value)
     const char *stored = ARR_DATA_PTR(array);
     int size = value->clock.type == DATEOID ? sizeof(int32) : sizeof(int64);
     value->ts = AFC_NEW(int64, value->rows);
-    value->ts_nulls = present ? AFC_NEW(bool, value->rows) : NULL;
+    value->ts_nulls = present ? AFC_NEW(bool, value->rows) : nullptr;
     for (int i = 0; i < value->rows; i++) {
         if (present && (value->ts_nulls[i] = att_isnull(i, present)))
             continue;
@@ -100,7 +100,7 @@ static AfcStatus read_arrays(ArrayType *const arrays[META], AfcSeriesValue *valu
     return AFC_OK;
 }
 
-AfcStatus afc_check_series_size(int64 length, int regressors, AfcErrorClass class)
+AfcStatus afc_check_series_size(int64 length, int regressors, AfcStatus class)
 {
     if (length > AFC_MAX_LENGTH)
         return afc_hint(
@@ -152,7 +152,7 @@ static Datum form_tuple(TupleDesc type, Datum columns[COLUMNS], bool nulls[COLUM
     HeapTupleHeader tuple = memcpy(afc_alloc(header->t_hoff + size, 1), header, header->t_hoff);
     HeapTupleHeaderSetDatumLength(tuple, header->t_hoff + size);
     heap_fill_tuple(type, columns, nulls, (char *)tuple + tuple->t_hoff, size, &tuple->t_infomask,
-                    header->t_infomask & HEAP_HASNULL ? tuple->t_bits : NULL);
+                    header->t_infomask & HEAP_HASNULL ? tuple->t_bits : nullptr);
     return HeapTupleHeaderGetDatum(tuple);
 }
 

@@ -2,7 +2,7 @@
 #ifndef AFC_VALUE_H
 #define AFC_VALUE_H
 
-#include "pg/call.h"
+#include "pg/runtime/call.h"
 #include "pg/series/clock.h"
 
 /* The keys of `meta`. Absent numbers are NaN or AFC_UNSET. */
@@ -17,7 +17,7 @@ typedef struct AfcMeta {
     const char *note;
 } AfcMeta;
 
-extern const AfcRecord afc_meta_record;
+AFC_DECLARE_RECORD(afc_meta_record, AfcMeta);
 
 /* NULL flags are NULL when no element is. */
 typedef struct AfcSeriesValue {
@@ -34,7 +34,7 @@ typedef struct AfcSeriesValue {
 Oid afc_series_time_type(TupleDesc series_type);
 
 /* The limits on length, regressors and cells, as a failure of the given class. */
-AFC_CHECKED AfcStatus afc_check_series_size(int64 length, int regressors, AfcErrorClass class);
+AfcStatus afc_check_series_size(int64 length, int regressors, AfcStatus class);
 
 /* Arrays that don't match each other come back as a fault in meta, with no rows. */
 AfcSeriesValue afc_read_series(Datum series);
@@ -44,7 +44,7 @@ Datum afc_series_datum(const AfcSeriesValue *value);
 Datum afc_with_meta(Datum series, const AfcMeta *meta);
 
 /* Whether what align states suits the time type. */
-AFC_CHECKED AfcStatus afc_check_alignment(const AfcMeta *meta, Oid type);
+AfcStatus afc_check_alignment(const AfcMeta *meta, Oid type);
 
 /* Records a data failure for the verb to report, unless there is one already. */
 void afc_meta_add_fault(AfcMeta *meta, AfcStatus failure);

@@ -1,0 +1,1 @@
+\echo Use "ALTER EXTENSION aviafc UPDATE" to load this file. \quit

@@ -1,0 +1,129 @@
+#include "kinds/prophet/ar_net.h"
+
+#include "numeric/linalg/dense.h"
+#include "numeric/optimize/training.h"
+
+/* Training reads the latest rows only, once all of them would cost more than this. */
+constexpr int MAX_PRODUCTS = 50000000;
+constexpr int MIN_ROWS = 4000;
+
+constexpr double WEIGHT_SCALE = 0.3; /* of the weights' normal prior */
+constexpr double VALIDATION_SHARE = 0.2;
+constexpr int MAX_DAMPINGS = 50;
+constexpr double HUGE_ECHO = 1e100;
+
+static AfcExamples make_examples(const AfcArNet *net, double *const *series, const double *targets,
+                                 int n)
+{
+    int inputs = net->network.width[0], steps = net->network.width[net->network.layers];
+    int affordable =
+        afc_min(MAX_PRODUCTS / afc_weight_count(&net->network), AFC_MAX_CELLS / afc_max(inputs, 1));
+    int rows = afc_min(n - afc_ar_net_reach(net), afc_max(affordable, MIN_ROWS)), first = n - rows;
+    size_t cells = (size_t)rows * (size_t)inputs, bytes = (size_t)rows * sizeof(double);
+    double *x = AFC_NEW(double, cells), *column = x;
+    for (int s = 0; s <= net->others; s++)
+        for (int lag = 1; lag <= afc_ar_net_lags(net, s); lag++, column += rows) {
+            afc_check_interrupts();
+            memcpy(column, series[s] + first - lag, bytes);
+        }
+    double *y = afc_filled(NAN, (size_t)rows + (size_t)steps);
+    memcpy(y, targets + first, bytes);
+    afc_round_for_training(x, cells);
+    afc_round_for_training(y, (size_t)rows);
+    return (AfcExamples){.n = rows, .x = x, .x_stride = rows, .y = y, .y_stride = 1};
+}
+
+/* For a linear map: the largest of the last `lags` values, `length` slots after a unit impulse. */
+static double echo(const AfcArNet *net, int length)
+{
+    int inputs = net->network.width[0], steps = net->network.width[1];
+    AfcScope *scope = afc_scope_open();
+    /* Time runs backward, so that a slot's lags follow it. */
+    double *values = AFC_NEW(double, length + net->lags), largest = 0;
+    values[length] = 1;
+    for (int done = 0; done < length; done++) {
+        int h = done % steps, at = length - 1 - done;
+        afc_check_interrupts();
+        double value =
+            afc_dot(net->weights + (ptrdiff_t)h * (inputs + 1), values + at + h + 1, net->lags);
+        values[at] = afc_clamp(value, -HUGE_ECHO, HUGE_ECHO);
+        largest = at < net->lags ? fmax(largest, fabs(values[at])) : 0;
+    }
+    afc_scope_close(scope);
+    return largest;
+}
+
+/*
+ * What a trend leaves must die away, but a linear map fitted to a short or shocked series may not.
+ * Multiplying each weight by a factor to the power of the time that it spans shrinks all its roots.
+ */
+static void make_stable(const AfcArNet *net)
+{
+    int inputs = net->network.width[0], steps = net->network.width[1];
+    int length = 10 * (net->lags + steps) + 100;
+    for (int round = 0; round < MAX_DAMPINGS; round++) {
+        double left = echo(net, length);
+        if (left < 0.5)
+            return;
+        double factor = pow(0.25 / left, 1.0 / length);
+        for (int h = 0; h < steps; h++)
+            for (int lag = 1; lag <= net->lags; lag++)
+                net->weights[h * (inputs + 1) + lag - 1] *= pow(factor, lag + h);
+    }
+}
+
+void afc_ar_net_train(const AfcArNet *net, double *const *series, const double *targets, int n,
+                      AfcLoss loss, double noise, int seed)
+{
+    AfcScope *scope = afc_scope_open();
+    afc_round_for_training(&noise, 1);
+    AfcExamples examples = make_examples(net, series, targets, n), validation;
+    examples.loss = loss;
+    examples.threshold = AFC_HUBER_THRESHOLD * noise;
+    AfcDescent descent = {.decay = (loss == AFC_ABSOLUTE_LOSS ? noise : noise * noise) /
+                                   afc_square(WEIGHT_SCALE),
+                          .iterations = 300,
+                          .tolerance = 1e-5};
+    if (net->network.layers > 1) {
+        int held = (int)(examples.n * VALIDATION_SHARE);
+        validation = afc_examples_slice(&examples, examples.n - held, held);
+        examples.n -= held;
+        descent.validation = held > 0 ? &validation : nullptr;
+        afc_random_weights(&net->network, &(AfcRandom){(uint64_t)seed}, net->weights);
+    }
+    afc_train_by_descent(&net->network, &examples, &descent, net->weights);
+    if (net->network.layers == 1 && net->lags > 0)
+        make_stable(net);
+    afc_scope_close(scope);
+}
+
+static void predict(const AfcArNet *net, double *const *series, int t, double *outputs)
+{
+    double x[AFC_MAX_AR_INPUTS], *input = x;
+    afc_check_interrupts();
+    for (int s = 0; s <= net->others; s++)
+        for (int lag = 1; lag <= afc_ar_net_lags(net, s); lag++)
+            *input++ = lag <= t ? series[s][t - lag] : 0;
+    afc_network_predict(&net->network, net->weights, x, outputs);
+}
+
+double afc_ar_net_next(const AfcArNet *net, double *const *series, int t)
+{
+    /* The first output's weights come first, so the others can be left off. */
+    AfcArNet first = *net;
+    first.network.width[first.network.layers] = 1;
+    double value;
+    predict(&first, series, t, &value);
+    return value;
+}
+
+void afc_ar_net_extend(const AfcArNet *net, double *const *series, int from, int to, double bound)
+{
+    int steps = net->network.width[net->network.layers];
+    double *outputs = AFC_NEW(double, steps);
+    for (int t = from; t < to; t += steps) {
+        predict(net, series, t, outputs);
+        for (int h = 0; h < afc_min(steps, to - t); h++)
+            series[0][t + h] = afc_clamp(outputs[h], -bound, bound);
+    }
+}

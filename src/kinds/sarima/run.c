@@ -1,0 +1,174 @@
+/* Applies a fitted SARIMA model to a series. */
+#include "kinds/sarima/state.h"
+#include "kinds/sarima/arma_predict.h"
+#include "numeric/linalg/dense.h"
+#include "numeric/stats/interpolate.h"
+#include "numeric/stats/summary.h"
+
+#include <stdio.h>
+
+enum { REGRESSORS, HOLIDAYS, FOURIER, PARTS };
+
+/* What each kind of column adds to each slot; NULL for a kind that the model lacks. */
+static void sum_effects(const AfcSarimaColumns *columns, const double *estimates, int length,
+                        double *effects[PARTS])
+{
+    for (int j = 0; j < columns->count; j++) {
+        int part = (j >= columns->first_holiday) + (j >= columns->first_fourier);
+        afc_check_interrupts();
+        effects[part] = effects[part] ? effects[part] : AFC_NEW(double, length);
+        if (!isnan(estimates[j]))
+            afc_axpy(estimates[j], columns->at[j], effects[part], length);
+    }
+}
+
+static void add_effects(double *const effects[PARTS], double sign, double *values, int count)
+{
+    for (int part = 0; part < PARTS; part++)
+        if (effects[part])
+            afc_axpy(sign, effects[part], values, count);
+}
+
+/* Under a logarithm the effects multiply: each is what goes when it is taken out in its turn. */
+static void write_components(const AfcSarimaState *state, const AfcData *data,
+                             double *const effects[PARTS], AfcPath *path)
+{
+    double *components[PARTS] = {path->regressors, path->holiday, path->seasonal};
+    for (int t = 0; t < data->n + data->horizon; t++) {
+        double rest = isnan(path->value[t]) && t < data->n ? data->y[t] : path->value[t];
+        for (int part = 0; part < PARTS; part++) {
+            if (!effects[part])
+                continue;
+            double effect = effects[part][t];
+            effect = state->log ? -rest * expm1(fmin(-effect, 50)) : effect;
+            components[part][t] = isfinite(effect) ? effect : 0;
+            rest -= components[part][t];
+        }
+    }
+    path->has_seasonal = state->P + state->D + state->Q == 0;
+}
+
+static void write_title(const AfcSarimaState *state, AfcPath *path)
+{
+    char seasonal[64] = "", extras[128] = "";
+    int differences = state->d + state->D;
+    if (state->P + state->D + state->Q > 0)
+        snprintf(seasonal, sizeof seasonal, "(%d,%d,%d)[%d]", state->P, state->D, state->Q,
+                 state->period);
+    if (state->constant)
+        afc_append(extras, sizeof extras, "",
+                   differences == 0   ? "mean"
+                   : differences == 1 ? "drift"
+                                      : "constant");
+    if (state->harmonics > 0)
+        afc_append(extras, sizeof extras, " and ",
+                   afc_format("Fourier(%d)[%g]", state->harmonics, state->fourier_period));
+    afc_path_title(path, "%sARIMA(%d,%d,%d)%s%s%s%s", seasonal[0] ? "S" : "", state->p, state->d,
+                   state->q, seasonal, extras[0] ? " with " : "", extras,
+                   state->log ? " on logs" : "");
+}
+
+static void note_redundant(const double *estimates, int regressors, AfcPath *path)
+{
+    char names[128] = "";
+    for (int j = 0; j < regressors; j++)
+        if (isnan(estimates[j]))
+            afc_append(names, sizeof names, ", ", afc_format("x%d", j + 1));
+    if (names[0])
+        afc_path_note(path, "redundant in the history, so not used: %s", names);
+}
+
+/* Holidays and Fourier terms may be many: their estimates add Akaike's final prediction error. */
+static double forecast_sigma(const AfcSarimaState *state, const AfcSarimaColumns *columns)
+{
+    int count = columns->count - columns->first_holiday;
+    double terms = afc_count_known(state->estimates.at + state->estimates.count - count, count);
+    return state->sigma * sqrt((state->scored + terms) / fmax(1, state->scored - terms));
+}
+
+/*
+ * A season that was never observed is undetermined: its forecast rests on the interpolation, and is
+ * taken to be as uncertain as the series is varied.
+ */
+static void write_spread(double sigma, const AfcData *data, const double *errors,
+                         const double *variances, bool has_gaps, AfcPath *path)
+{
+    double determined = 1, variation = NAN;
+    for (int t = data->n; t < data->n + data->horizon; t++) {
+        if (has_gaps && variances[t] > 4 * determined + AFC_ARMA_DIFFUSE) {
+            if (isnan(variation)) {
+                double least, greatest;
+                afc_range(errors, data->n, &least, &greatest);
+                variation = (greatest - least) / 4;
+                afc_path_note(path, "a season that was never observed is interpolated");
+            }
+            path->spread[t] = hypot(sigma * sqrt(determined), variation);
+        } else {
+            determined = variances[t];
+            path->spread[t] = sigma * sqrt(determined);
+        }
+    }
+}
+
+static void undo_logarithms(const AfcData *data, AfcPath *path)
+{
+    path->power = 0;
+    for (int t = 0; t < data->n + data->horizon; t++) {
+        bool is_wanted = t >= data->n || path->want != AFC_WANT_FORECASTS;
+        path->value[t] = is_wanted ? exp(path->value[t]) : NAN;
+        path->spread[t] *= path->value[t];
+    }
+}
+
+static AfcStatus overflow(void)
+{
+    return afc_hint(afc_fail(AFC_NUMERICAL, "the forecast of sarima overflows"),
+                    "Look for extreme values, or use a shorter horizon.");
+}
+
+AfcStatus afc_sarima_run(const AfcModel *model, const AfcData *data, AfcPath *path)
+{
+    const AfcSarimaState *state = model->state;
+    AfcOrder order = afc_sarima_order(state);
+    int n = data->n, length = n + data->horizon, coefficients = afc_order_coefficients(order);
+    AFC_TRY(afc_require_observations("this sarima model", n, afc_order_lost(order)));
+    AFC_TRY(afc_sarima_check_work(order, data, state->estimates.count - coefficients));
+    const double *y = data->y;
+    if (state->log)
+        AFC_TRY(afc_sarima_logarithms(data, &y));
+    AfcSarimaColumns columns;
+    AFC_TRY(afc_sarima_columns(model, data, &columns));
+    AFC_TRY(afc_expect_count("estimates", state->estimates.count,
+                             coefficients + state->constant + columns.count));
+
+    double *effects[PARTS] = {}, *errors = afc_copy(y, (size_t)n);
+    const double *estimates = state->estimates.at + coefficients + state->constant;
+    sum_effects(&columns, estimates, length, effects);
+    add_effects(effects, -1, errors, n);
+    const bool *missing = afc_sarima_gaps(y, n);
+    if (missing && afc_count_known(errors, n) > 0)
+        errors = afc_interpolate(errors, n, order.D > 0 ? order.period : 1);
+
+    double mean = state->constant ? state->estimates.at[coefficients] : 0;
+    AfcArmaProcess process = {order, state->estimates.at, isnan(mean) ? 0 : mean};
+    double *variances = AFC_NEW(double, length);
+    if (!afc_arma_predict(&process, errors, missing, n, data->horizon, path->value, variances) ||
+        !afc_all_finite(path->value, (size_t)length))
+        return overflow();
+    for (int t = 0; t < n; t++)
+        if (variances[t] > AFC_ARMA_DIFFUSE && (t < afc_order_lost(order) || missing))
+            path->value[t] = NAN;
+    add_effects(effects, 1, path->value, length);
+    write_spread(forecast_sigma(state, &columns), data, errors, variances, missing, path);
+    if (state->log)
+        undo_logarithms(data, path);
+    for (int t = n; t < length; t++)
+        if (isinf(path->value[t]) || isinf(path->spread[t]))
+            return overflow();
+    afc_arma_psi_weights(&process, path->memory, afc_memory_length(data));
+    if (path->want == AFC_WANT_COMPONENTS)
+        write_components(state, data, effects, path);
+    write_title(state, path);
+    note_redundant(estimates, data->regressors, path);
+    return AFC_OK;
+}

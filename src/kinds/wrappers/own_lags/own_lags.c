@@ -1,0 +1,280 @@
+/*
+ * A learner that forecasts a series from its own past, one step after another. It learns how far
+ * the next value lies from the reference, given how far earlier values lie from it.
+ */
+
+#include "model/learner.h"
+#include "kinds/wrappers/own_lags/reference.h"
+#include "kinds/registry.h"
+#include "numeric/linalg/qr.h"
+
+constexpr int FEWEST_OBSERVATIONS = 4;
+constexpr int MOST_CHOSEN_LAGS = 24;
+constexpr int MOST_ROWS = 10000; /* the latest */
+constexpr int SEASONS_FOR_A_LAG = 4;
+
+typedef struct Options {
+    const AfcModel *learner;
+    AfcInts lags;
+    int period;
+} Options;
+
+typedef struct State {
+    AfcReference reference;
+    AfcInts lags;
+    const AfcModel *learner;
+    const char *title; /* the learner's */
+    double reach;      /* the largest target, past which a prediction could feed on itself */
+    double sigma, freedom;
+} State;
+
+static const AfcField option_fields[] = {
+    AFC_MODEL(Options, learner),
+    AFC_INT(Options, lags, 1, AFC_MAX_PERIOD, AFC_OPTIONAL, AFC_IS_LIMIT,
+            AFC_LIST(1, AFC_MAX_REGRESSORS)),
+    AFC_INT(Options, period, 1, AFC_MAX_PERIOD, AFC_OPTIONAL, AFC_IS_LIMIT),
+};
+
+static const AfcField state_fields[] = {
+    AFC_RECORD(State, reference, afc_reference_record),
+    AFC_INT(State, lags, 1, AFC_MAX_PERIOD, AFC_LIST(1, AFC_MAX_REGRESSORS)),
+    AFC_MODEL(State, learner),
+    AFC_TEXT(State, title),
+    AFC_REAL(State, reach, 0, DBL_MAX),
+    AFC_REAL(State, sigma, 0, DBL_MAX),
+    AFC_REAL(State, freedom, 1, DBL_MAX),
+};
+
+/* A learner on a series without regressors learns from the series' own lags. */
+static AfcModel *wrap(const AfcModel *learner, const AfcData *data)
+{
+    bool lacks_inputs = afc_is_series(data) && data->regressors == 0 && !data->had_regressors;
+    if (!lacks_inputs || !(learner->kind->flags & AFC_NEEDS_REGRESSORS) || !afc_takes_rows(learner))
+        return nullptr;
+    AfcModel *model = afc_model_new(&afc_own_lags_kind);
+    ((Options *)model->options)->learner = afc_model_copy(learner);
+    return model;
+}
+
+static AfcStatus check(const AfcModel *model)
+{
+    const Options *options = model->options;
+    const State *state = model->state;
+    if (!afc_takes_rows(options->learner) || (state && !afc_takes_rows(state->learner)))
+        return afc_hint(afc_fail(AFC_ARGUMENT, "own_lags needs a learner that works on plain rows"),
+                        "Use a learner such as ols(), svr() or mlp().");
+    if (!state)
+        return AFC_OK;
+    AFC_TRY(afc_reference_check(&state->reference));
+    return afc_expect_count("lags", state->lags.count, state->learner->training.regressors);
+}
+
+/* A lag from before the series began is taken to lie on the level. */
+static double input(const AfcTrack *track, int t, int lag)
+{
+    return t >= lag ? track->adjusted[t - lag] - track->level[t] : 0;
+}
+
+static int longest(AfcInts lags)
+{
+    int most = 0;
+    for (int k = 0; k < lags.count; k++)
+        most = afc_max(most, lags.at[k]);
+    return most;
+}
+
+/* The learner's series, with x for one step ahead. All 0 if there is only rounding to learn. */
+static AfcData examples(const AfcData *data, const AfcTrack *track, AfcInts lags, bool is_exact)
+{
+    int first = data->n;
+    for (int known = 0, earliest = longest(lags); first > earliest && known < MOST_ROWS;)
+        known += !isnan(data->y[--first]);
+    int n = 0, *slots = AFC_NEW(int, MOST_ROWS + 1);
+    for (int t = first; t <= data->n; t++)
+        if (t == data->n || !isnan(data->y[t]))
+            slots[n++] = t;
+    double *y = AFC_NEW(double, n), *x = AFC_NEW(double, n *lags.count);
+    for (int i = 0; i < n && !is_exact; i++) {
+        afc_check_interrupts();
+        y[i] = track->adjusted[slots[i]] - track->level[slots[i]];
+        for (int k = 0; k < lags.count; k++)
+            x[k * n + i] = input(track, slots[i], lags.at[k]);
+    }
+    return (AfcData){.n = n - 1,
+                     .horizon = 1,
+                     .y = y,
+                     .regressors = lags.count,
+                     .x = x,
+                     .x_stride = n,
+                     .step = {AFC_NUMBERS, 1}};
+}
+
+/* The order of linear autoregression with the least Schwarz criterion. */
+static int linear_order(const AfcData *rows)
+{
+    AfcQr *qr = afc_qr_new(rows->regressors, true);
+    afc_qr_add_rows(qr, rows->x, rows->x_stride, rows->y, rows->n);
+    const double *last = afc_qr_triangle(qr) + (ptrdiff_t)(qr->width - 1) * qr->width;
+    double norm = 0, best_score = INFINITY, rounding = 0;
+    for (int k = 1; k < qr->width; k++)
+        rounding = hypot(rounding, 1e-6 * last[k]);
+    int best = 1;
+    for (int order = rows->regressors; order >= 1; order--) {
+        norm = hypot(norm, last[order + 1]);
+        double score = 2 * rows->n * log(fmax(norm, rounding)) + order * log(rows->n);
+        if (score <= best_score) {
+            best_score = score;
+            best = order;
+        }
+    }
+    return best;
+}
+
+/* The latest values, at least two if there is room, and the same season a cycle ago. */
+static AfcInts choose_lags(const AfcModel *model, const AfcData *data, const AfcTrack *track,
+                           bool is_exact)
+{
+    const Options *options = model->options;
+    const State *state = model->state;
+    int known = model->training.observations;
+    AfcInts lags = {afc_max(1, afc_min(known / 4, MOST_CHOSEN_LAGS)),
+                    AFC_NEW(int, MOST_CHOSEN_LAGS + 2)};
+    for (int k = 0; k < lags.count; k++)
+        lags.at[k] = k + 1;
+    AfcData rows = examples(data, track, lags, is_exact);
+    lags.count = afc_max(linear_order(&rows), afc_min(2, lags.count));
+    int seasons[] = {afc_main_period(data->step, options->period), state->reference.pattern.count};
+    for (int k = 0; k < AFC_COUNT(seasons); k++)
+        if (seasons[k] > lags.at[lags.count - 1] && SEASONS_FOR_A_LAG * seasons[k] <= known)
+            AFC_APPEND(lags, seasons[k]);
+    return lags;
+}
+
+static AfcStatus fit(AfcModel *model, const AfcData *data, AfcPurpose purpose)
+{
+    const Options *options = model->options;
+    State *state = model->state;
+    int known = model->training.observations;
+    AFC_TRY(afc_require_observations(options->learner->kind->name, known,
+                                     FEWEST_OBSERVATIONS + afc_max(longest(options->lags) - 1, 0)));
+    bool is_exact = afc_learn_reference(data, options->period, &state->reference) == 0;
+    AfcTrack track = afc_track(&state->reference, data, 0);
+    state->lags = options->lags.at ? options->lags : choose_lags(model, data, &track, is_exact);
+    AfcData rows = examples(data, &track, state->lags, is_exact);
+    AfcPath *next = afc_path_new(&rows, AFC_WANT_FORECASTS);
+    AFC_TRY(afc_fit(options->learner, &rows, purpose, &state->learner));
+    AFC_TRY(afc_run(state->learner, &rows, next));
+
+    state->reach = 0;
+    for (int i = 0; i < rows.n; i++)
+        state->reach = fmax(state->reach, fabs(rows.y[i]));
+    /* The pattern was fitted to these rows: Akaike's final prediction error allows for that. */
+    double spent = fmin(state->reference.pattern.count - 1, known / 2.0);
+    state->sigma = next->spread[rows.n] * sqrt((known + spent) / (known - spent));
+    state->freedom = afc_clamp(next->freedom, 1, known);
+    state->title = next->title;
+    return AFC_OK;
+}
+
+static double expected(const State *state, const AfcTrack *track, int t)
+{
+    double x[AFC_MAX_REGRESSORS];
+    afc_check_interrupts();
+    for (int k = 0; k < state->lags.count; k++)
+        x[k] = input(track, t, state->lags.at[k]);
+    double offset = afc_predict_row(state->learner, x);
+    return track->level[t] + afc_clamp(offset, -state->reach, state->reach);
+}
+
+/* Continues the track from slot n, whose value is off by `shock`. */
+static void continue_track(const State *state, const AfcTrack *track, int n, int steps,
+                           double shock)
+{
+    for (int t = n; t < n + steps; t++) {
+        track->adjusted[t] = expected(state, track, t) + (t == n ? shock : 0);
+        track->level[t + 1] =
+            afc_next_level(&state->reference, track->level[t], track->adjusted[t]);
+    }
+}
+
+/* How an error of the usual size, up or down, carries into later forecasts. */
+static void measure_memory(const State *state, const AfcData *data, const AfcTrack *track,
+                           double *memory)
+{
+    int steps = afc_memory_length(data);
+    for (int sign = -1; sign <= 1 && state->sigma > 0; sign += 2) {
+        continue_track(state, track, data->n, steps, sign * state->sigma);
+        for (int h = 0; h < steps; h++)
+            memory[h] = track->adjusted[data->n + h] - memory[h];
+    }
+    for (int h = 0; h < steps; h++)
+        memory[h] =
+            state->sigma > 0 ? afc_clamp(memory[h] / (2 * state->sigma), -h - 1, h + 1) : h == 0;
+}
+
+static void fill_spread(const AfcModel *model, const AfcData *data, const AfcTrack *track,
+                        AfcPath *path)
+{
+    const State *state = model->state;
+    const AfcReference *reference = &state->reference;
+    double squares = 0;
+    for (int h = 0; h < data->horizon; h++) {
+        squares += afc_square(path->memory[afc_min(h, AFC_MAX_MEMORY - 1)]);
+        double spread = state->sigma * sqrt(squares);
+        if (reference->smoothing > 0) /* the drift is an estimate too */
+            spread *= sqrt(1 + (double)h / model->training.observations);
+        else
+            spread = fmin(spread, fmax(state->sigma, M_SQRT2 * reference->deviation));
+        path->spread[data->n + h] =
+            spread * (reference->multiplicative ? track->season[data->n + h] : 1);
+    }
+    path->freedom = state->freedom;
+}
+
+static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
+{
+    const State *state = model->state;
+    AfcTrack track = afc_track(&state->reference, data, afc_training_offset(model, data));
+    measure_memory(state, data, &track, path->memory);
+    continue_track(state, &track, data->n, data->horizon, 0);
+    int first = path->want & AFC_WANT_FITS ? afc_min(state->lags.at[0], data->n) : data->n;
+    for (int t = first; t < data->n + data->horizon; t++) {
+        double adjusted = t < data->n ? expected(state, &track, t) : track.adjusted[t];
+        path->value[t] = state->reference.multiplicative ? adjusted * track.season[t]
+                                                         : adjusted + track.season[t];
+        if (path->want == AFC_WANT_COMPONENTS)
+            path->seasonal[t] = path->value[t] - adjusted;
+    }
+    path->has_seasonal = true;
+    fill_spread(model, data, &track, path);
+    afc_path_title(path, "%s on %d own lag%s", state->title, state->lags.count,
+                   state->lags.count == 1 ? "" : "s");
+    return AFC_OK;
+}
+
+static void describe(const AfcModel *model, AfcReport *report)
+{
+    const State *state = model->state;
+    const char **names = AFC_NEW(const char *, state->lags.count);
+    for (int k = 0; k < state->lags.count; k++)
+        names[k] = afc_format("lag%d", state->lags.at[k]);
+    afc_report_statistic(report, "lags", state->lags.count);
+    afc_report_statistic(report, "period", state->reference.pattern.count);
+    afc_report_statistic(report, "multiplicative", state->reference.multiplicative);
+    afc_report_statistic(report, "smoothing", state->reference.smoothing);
+    afc_report_statistic(report, "drift", state->reference.drift);
+    afc_report_statistic(report, "sigma", state->sigma);
+    afc_report_part(report, "learner", state->learner, names);
+}
+
+const AfcKind afc_own_lags_kind = {
+    .name = "own_lags",
+    .flags = AFC_TAKES_GAPS | AFC_MAKES_REGRESSORS,
+    .options = AFC_RECORD_OF(Options, option_fields),
+    .state = AFC_RECORD_OF(State, state_fields),
+    .check = check,
+    .wrap = wrap,
+    .fit = fit,
+    .run = run,
+    .describe = describe,
+};

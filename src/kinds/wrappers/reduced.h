@@ -1,0 +1,17 @@
+/* What the models share that hand fewer regressors to a nested model. */
+#ifndef AFC_REDUCED_H
+#define AFC_REDUCED_H
+
+#include "model/model.h"
+
+#define AFC_REDUCING_FLAGS                                                                         \
+    (AFC_TAKES_GAPS | AFC_TAKES_ROWS | AFC_NEEDS_REGRESSORS | AFC_TAKES_MISSING_X)
+
+/* The data with `count` other regressors, all 0, which are returned for the caller to fill. */
+double *afc_replace_regressors(const AfcData *data, int count, AfcData *reduced);
+
+/* Runs the nested fit, and titles the path "OLS on 2 of 5 <what>". */
+AfcStatus afc_run_reduced(const AfcModel *model, const AfcModel *fitted, const AfcData *reduced,
+                          const char *what, AfcPath *path);
+
+#endif

@@ -1,0 +1,69 @@
+/* What a run gives back: one-step fits over the history, then forecasts and their spread. */
+#ifndef AFC_PATH_H
+#define AFC_PATH_H
+
+#include "model/data.h"
+
+/* Error weights are kept for this many lags, and taken as constant beyond. */
+constexpr int AFC_MAX_MEMORY = 1024;
+
+typedef enum AfcWant : int {
+    AFC_WANT_FORECASTS = 0,
+    AFC_WANT_FITS = 1,       /* otherwise a model may leave the history's values out */
+    AFC_WANT_COMPONENTS = 3, /* includes the fits */
+} AfcWant;
+
+/* Arrays have n + horizon slots, like the data. */
+typedef struct AfcPath {
+    AfcWant want;
+    bool is_trial; /* it is run only for its errors, so no spread need be estimated */
+
+    /* The central value: NaN at first, and where there is no fit or an x is missing. */
+    double *value;
+
+    /*
+     * The error's standard deviation in y's units, over the horizon. Left NaN, it is estimated from
+     * the model's errors at earlier origins. Under a transform it is the spread on that scale times
+     * the slope of the inverse: value * sd for a logarithm.
+     */
+    double *spread;
+    double power;   /* errors are symmetric on this Box-Cox scale: 1 at first, 0 for a logarithm */
+    double freedom; /* of their Student's t distribution: infinite at first */
+
+    /*
+     * How errors carry over, for totals: the error h steps ahead is proportional to the sum of
+     * memory[j] * shock[h - j] (the psi weights). afc_memory_length(data) of them. Left 0, they are
+     * estimated from the growth of the spread.
+     */
+    double *memory;
+
+    /* With AFC_WANT_COMPONENTS: additive, in y's units, 0 at first. The trend is what remains. */
+    double *seasonal, *holiday, *regressors;
+    bool has_seasonal; /* left false, the seasonal part is estimated from the values */
+
+    char title[256]; /* what ran; the kind's name at first */
+    char note[1024]; /* what the reader should know; empty at first */
+} AfcPath;
+
+AfcPath *afc_path_new(const AfcData *data, AfcWant want);
+
+/* A path for a nested model, which is run for the same reason as the outer one. */
+AfcPath *afc_nested_path(const AfcPath *outer, const AfcData *data, AfcWant want);
+
+/* Moves the arrays along, so that slot 0 is that of a slice; a negative count undoes it. */
+void afc_path_shift(AfcPath *path, int slots);
+
+static inline int afc_memory_length(const AfcData *data)
+{
+    return afc_min(data->horizon, AFC_MAX_MEMORY);
+}
+
+AFC_PRINTF(2) void afc_path_title(AfcPath *path, const char *format, ...);
+
+/* Adds a clause in lower case, unless the note already has it or it is empty. */
+AFC_PRINTF(2) void afc_path_note(AfcPath *path, const char *format, ...);
+
+/* The value that lies `deviate` standard errors from the centre of slot t. */
+double afc_path_quantile(const AfcPath *path, int t, double deviate);
+
+#endif

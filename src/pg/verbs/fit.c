@@ -1,0 +1,91 @@
+/* The verbs that look at the history: fit(), residuals() and components(). */
+#include "pg/verbs/verb.h"
+
+static AfcStatus fit(AfcVerb *verb, const void *unused)
+{
+    AfcData data;
+    const AfcModel *fitted;
+    AFC_TRY(afc_prepare_refit(&verb->model, 1));
+    AFC_TRY(afc_series_data(&verb->series, verb->series.history, 0, &data));
+    AFC_TRY(afc_fit(verb->model, &data, AFC_TO_KEEP, &fitted));
+    verb->result = afc_model_datum(fitted);
+    return AFC_OK;
+}
+
+PG_FUNCTION_INFO_V1(afc_fit_series);
+Datum afc_fit_series(PG_FUNCTION_ARGS)
+{
+    AfcVerb verb = afc_verb_arguments(fcinfo);
+    return afc_run_verb(&verb, fit, nullptr);
+}
+
+static double finite_or_missing(double value)
+{
+    return isfinite(value) ? value : NAN;
+}
+
+static AfcStatus residuals(AfcVerb *verb, const void *unused)
+{
+    AfcSeries *series = &verb->series;
+    AfcForecast forecast;
+    AFC_TRY(afc_verb_forecast(verb, series->history, 0, AFC_WANT_FITS, &forecast));
+    for (int step = 0; step < series->history; step++)
+        series->y[step] = finite_or_missing(
+            series->y[step] - forecast.path->value[afc_step_slot(&series->timeline, step)]);
+    series->length = series->history;
+    series->value.regressors = 0;
+    verb->result = afc_laid_out_datum(series, 0);
+    return AFC_OK;
+}
+
+PG_FUNCTION_INFO_V1(afc_residuals);
+Datum afc_residuals(PG_FUNCTION_ARGS)
+{
+    AfcVerb verb = afc_verb_arguments(fcinfo);
+    return afc_run_verb(&verb, residuals, nullptr);
+}
+
+/* Adds fitted, trend, seasonal, holiday and regressors; the last four sum to the first. */
+static void add_parts(AfcRow *row, const AfcPath *path, int t, double fitted)
+{
+    double parts[] = {path->seasonal[t], path->holiday[t], path->regressors[t]};
+    double trend = finite_or_missing(fitted - parts[0] - parts[1] - parts[2]);
+    afc_row_real(row, fitted);
+    afc_row_real(row, trend);
+    for (int i = 0; i < AFC_COUNT(parts); i++)
+        afc_row_real(row, isnan(trend) ? NAN : parts[i]);
+}
+
+static AfcStatus emit_components(AfcVerb *verb, const void *unused)
+{
+    AfcSeries *series = &verb->series;
+    AfcForecast forecast;
+    AFC_TRY(
+        afc_verb_forecast(verb, series->history, verb->horizon, AFC_WANT_COMPONENTS, &forecast));
+    NullableDatum note = afc_shared_text(forecast.path->note);
+    for (int step = 0; step < series->history + verb->horizon; step++) {
+        bool past = step < series->history;
+        int t = afc_series_slot(series, &forecast.data, step);
+        double actual = past ? series->y[step] : NAN;
+        double fitted = past && !afc_is_unobserved(&forecast, t)
+                            ? finite_or_missing(forecast.path->value[t])
+                            : afc_forecast_value(&forecast, t);
+        afc_row_time(verb, step);
+        afc_row_real(&verb->row, actual);
+        add_parts(&verb->row, forecast.path, t, fitted);
+        afc_row_real(&verb->row, actual - fitted);
+        if (past)
+            afc_row_shared(&verb->row, note);
+        else
+            afc_row_note(&verb->row, &forecast, t, note);
+        afc_emit_row(verb->fcinfo, &verb->row);
+    }
+    return AFC_OK;
+}
+
+PG_FUNCTION_INFO_V1(afc_components);
+Datum afc_components(PG_FUNCTION_ARGS)
+{
+    AfcVerb verb = afc_verb_arguments(fcinfo);
+    return afc_run_verb(&verb, emit_components, nullptr);
+}
