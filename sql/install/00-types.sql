@@ -16,12 +16,12 @@ COMMENT ON TYPE @ts@_series IS 'A series whose times are of type @ts@';
 
 CREATE FUNCTION aviafc_cells_combine(internal, internal) RETURNS internal
     AS 'MODULE_PATHNAME', 'afc_cells_combine' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION aviafc_cells_combine IS 'Internal: joins the rows that two workers collected';
+COMMENT ON FUNCTION aviafc_cells_combine(internal, internal) IS 'Internal: joins the rows that two workers collected';
 
 CREATE FUNCTION aviafc_cells_serialize(internal) RETURNS bytea
     AS 'MODULE_PATHNAME', 'afc_cells_serialize' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION aviafc_cells_serialize IS 'Internal: sends the rows that a worker collected';
+COMMENT ON FUNCTION aviafc_cells_serialize(internal) IS 'Internal: sends the rows that a worker collected';
 
 CREATE FUNCTION aviafc_cells_deserialize(bytea, internal) RETURNS internal
     AS 'MODULE_PATHNAME', 'afc_cells_deserialize' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION aviafc_cells_deserialize IS 'Internal: receives the rows that a worker collected';
+COMMENT ON FUNCTION aviafc_cells_deserialize(bytea, internal) IS 'Internal: receives the rows that a worker collected';

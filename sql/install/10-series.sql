@@ -13,7 +13,7 @@ COMMENT ON FUNCTION aviafc_series_add(internal, anyelement, float8, float8[]) IS
 -- for each series type
 CREATE FUNCTION aviafc_@ts@_series(internal) RETURNS @ts@_series
     AS 'MODULE_PATHNAME', 'afc_series_finish' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION aviafc_@ts@_series IS 'Internal: makes a series of the collected rows';
+COMMENT ON FUNCTION aviafc_@ts@_series(internal) IS 'Internal: makes a series of the collected rows';
 
 CREATE FUNCTION align(s @ts@_series, step @step@ DEFAULT NULL, through @ts@ DEFAULT NULL,
                       fill float8 DEFAULT NULL, time_zone text DEFAULT NULL) RETURNS @ts@_series
@@ -35,7 +35,7 @@ COMMENT ON FUNCTION points(@ts@_series) IS 'A row for each step of a series, wit
 -- end for
 
 -- It records the session's time zone.
-ALTER FUNCTION aviafc_timestamptz_series STABLE;
+ALTER FUNCTION aviafc_timestamptz_series(internal) STABLE;
 
 -- for each time type
 CREATE AGGREGATE series(ts @input@, y float8) (

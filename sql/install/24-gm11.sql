@@ -1,6 +1,7 @@
 CREATE FUNCTION gm11(shift float8 DEFAULT NULL) RETURNS forecast_model
     AS 'MODULE_PATHNAME', 'afc_construct' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION gm11 IS 'The grey model GM(1,1): steady exponential growth or decay, from as few as four values';
+COMMENT ON FUNCTION gm11(float8) IS
+    'The grey model GM(1,1): steady exponential growth or decay, from as few as four values';
 
 -- for each series type
 CREATE FUNCTION gm11_forecast(s @ts@_series, horizon integer, shift float8 DEFAULT NULL, level float8 DEFAULT 0.95,

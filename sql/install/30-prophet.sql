@@ -8,7 +8,9 @@ CREATE FUNCTION prophet(
     holidays holiday[] DEFAULT NULL
 ) RETURNS forecast_model
     AS 'MODULE_PATHNAME', 'afc_construct' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION prophet IS 'A model of a trend with changepoints, Fourier seasons, holidays and regressors';
+COMMENT ON FUNCTION prophet(text, float8, text, integer, float8, date[], float8, float8, float8, integer, integer,
+                            integer, float8, integer, float8, holiday[]) IS
+    'A model of a trend with changepoints, Fourier seasons, holidays and regressors';
 
 CREATE FUNCTION neural_prophet(
     lags integer DEFAULT NULL, hidden integer[] DEFAULT NULL, lagged_regressors integer[] DEFAULT NULL,
@@ -22,4 +24,7 @@ CREATE FUNCTION neural_prophet(
     holidays holiday[] DEFAULT NULL
 ) RETURNS forecast_model
     AS 'MODULE_PATHNAME', 'afc_construct' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION neural_prophet IS 'A model of Prophet''s parts plus a network over recent values and lagged regressors';
+COMMENT ON FUNCTION neural_prophet(integer, integer[], integer[], text, integer, integer, integer, text, float8, text,
+                                   integer, float8, date[], float8, float8, float8, integer, integer, integer, float8,
+                                   integer, float8, holiday[]) IS
+    'A model of Prophet''s parts plus a network over recent values and lagged regressors';

@@ -3,4 +3,5 @@ CREATE FUNCTION sarima(pdq integer[] DEFAULT NULL, seasonal integer[] DEFAULT NU
                        holidays holiday[] DEFAULT NULL)
     RETURNS forecast_model
     AS 'MODULE_PATHNAME', 'afc_construct' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION sarima IS 'A seasonal ARIMA model, with regressors and holidays; orders left NULL are chosen';
+COMMENT ON FUNCTION sarima(integer[], integer[], integer, boolean, text, text, holiday[]) IS
+    'A seasonal ARIMA model, with regressors and holidays; orders left NULL are chosen';

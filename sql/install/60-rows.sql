@@ -66,11 +66,11 @@ COMMENT ON FUNCTION predict(forecast_model, float8) IS 'A fitted model''s value 
 
 CREATE FUNCTION aviafc_vif_add(internal, float8[]) RETURNS internal
     AS 'MODULE_PATHNAME', 'afc_vif_add' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION aviafc_vif_add IS 'Internal: adds a row to a factorisation';
+COMMENT ON FUNCTION aviafc_vif_add(internal, float8[]) IS 'Internal: adds a row to a factorisation';
 
 CREATE FUNCTION aviafc_vif_finish(internal) RETURNS float8[]
     AS 'MODULE_PATHNAME', 'afc_vif_finish' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION aviafc_vif_finish IS 'Internal: regresses each column on the others';
+COMMENT ON FUNCTION aviafc_vif_finish(internal) IS 'Internal: regresses each column on the others';
 
 CREATE AGGREGATE vif(x float8[]) (
     SFUNC = aviafc_vif_add, STYPE = internal, SSPACE = 12000, FINALFUNC = aviafc_vif_finish, PARALLEL = SAFE,
@@ -79,11 +79,12 @@ COMMENT ON AGGREGATE vif(float8[]) IS 'The variance inflation factor of each reg
 
 CREATE FUNCTION aviafc_grey_relation_add(internal, anyelement, float8, float8[]) RETURNS internal
     AS 'MODULE_PATHNAME', 'afc_grey_relation_add' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-COMMENT ON FUNCTION aviafc_grey_relation_add IS 'Internal: keeps a row and its time';
+COMMENT ON FUNCTION aviafc_grey_relation_add(internal, anyelement, float8, float8[]) IS
+    'Internal: keeps a row and its time';
 
 CREATE FUNCTION aviafc_grey_relation_finish(internal) RETURNS float8[]
     AS 'MODULE_PATHNAME', 'afc_grey_relation_finish' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION aviafc_grey_relation_finish IS 'Internal: grades the collected rows';
+COMMENT ON FUNCTION aviafc_grey_relation_finish(internal) IS 'Internal: grades the collected rows';
 
 -- for each time type
 CREATE AGGREGATE grey_relation(ts @input@, y float8, x float8[]) (

@@ -4,6 +4,18 @@
 #include "catalog/pg_proc.h"
 #include "utils/syscache.h"
 
+#include <ctype.h>
+
+/* An update renames a function that views may depend on to aviafc_<name>_<digit>. */
+static char *public_name(const char *name)
+{
+    static const char prefix[] = "aviafc_";
+    size_t length = strlen(name), skipped = strlen(prefix);
+    bool is_renamed = length > skipped + 2 && strncmp(name, prefix, skipped) == 0 &&
+                      name[length - 2] == '_' && isdigit((unsigned char)name[length - 1]);
+    return is_renamed ? pnstrdup(name + skipped, length - skipped - 2) : pstrdup(name);
+}
+
 AfcSite *afc_site(FunctionCallInfo fcinfo)
 {
     FmgrInfo *function = fcinfo->flinfo;
@@ -16,7 +28,7 @@ AfcSite *afc_site(FunctionCallInfo fcinfo)
     if (!HeapTupleIsValid(procedure))
         elog(ERROR, "cache lookup failed for function %u", function->fn_oid);
     char *modes;
-    site->function = pstrdup(NameStr(((Form_pg_proc)GETSTRUCT(procedure))->proname));
+    site->function = public_name(NameStr(((Form_pg_proc)GETSTRUCT(procedure))->proname));
     get_func_arg_info(procedure, &site->types, &site->names, &modes);
     ReleaseSysCache(procedure);
     if (get_call_result_type(fcinfo, nullptr, &site->result) == TYPEFUNC_COMPOSITE)
