@@ -148,19 +148,31 @@ AfcBounds afc_bounds_at(const AfcForecast *forecast, int t)
     return bounds;
 }
 
+static double within_bounds(const AfcForecast *forecast, int t, double value)
+{
+    if (afc_is_unobserved(forecast, t))
+        return NAN;
+    AfcBounds bounds = afc_bounds_at(forecast, t);
+    /* Adding 0 turns a negative zero into zero. */
+    return afc_clamp(afc_clamp(value, -DBL_MAX, DBL_MAX), bounds.lower, bounds.upper) + 0.0;
+}
+
 double afc_forecast_value(const AfcForecast *forecast, int t)
 {
-    return afc_forecast_at(forecast, t, 0);
+    return within_bounds(forecast, t, forecast->path->value[t]);
 }
 
 double afc_forecast_at(const AfcForecast *forecast, int t, double deviate)
 {
-    if (afc_is_unobserved(forecast, t))
-        return NAN;
-    double value = afc_clamp(afc_path_quantile(forecast->path, t, deviate), -DBL_MAX, DBL_MAX);
-    AfcBounds bounds = afc_bounds_at(forecast, t);
-    /* Adding 0 turns a negative zero into zero. */
-    return afc_clamp(value, bounds.lower, bounds.upper) + 0.0;
+    return within_bounds(forecast, t, afc_path_quantile(forecast->path, t, deviate));
+}
+
+AfcBounds afc_forecast_interval(const AfcForecast *forecast, int t, double deviate)
+{
+    double value = afc_forecast_value(forecast, t);
+    double lower = afc_forecast_at(forecast, t, -deviate);
+    double upper = afc_forecast_at(forecast, t, deviate);
+    return (AfcBounds){value < lower ? value : lower, value > upper ? value : upper};
 }
 
 const char *afc_slot_note(const AfcForecast *forecast, int t)

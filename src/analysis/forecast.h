@@ -40,8 +40,11 @@ AfcBounds afc_bounds_at(const AfcForecast *forecast, int t);
 /* The forecast of slot t, within the bounds. NaN if unobserved. */
 double afc_forecast_value(const AfcForecast *forecast, int t);
 
-/* The quantile of slot t at a deviate, within the bounds. NaN if unobserved. */
+/* The quantile of slot t at a deviate, within the bounds; monotone. NaN if unobserved. */
 double afc_forecast_at(const AfcForecast *forecast, int t, double deviate);
+
+/* The quantiles of slot t at a deviate and at its negative, widened to hold the forecast. */
+AfcBounds afc_forecast_interval(const AfcForecast *forecast, int t, double deviate);
 
 /* What the reader should know of slot t alone, or NULL. */
 const char *afc_slot_note(const AfcForecast *forecast, int t);

@@ -13,12 +13,18 @@ typedef enum AfcWant : int {
     AFC_WANT_COMPONENTS = 3, /* includes the fits */
 } AfcWant;
 
+/* The last period of the history may be one whose rows are not all in yet. */
+typedef struct AfcUnfinished {
+    double probability;   /* 0 at first */
+    double value, spread; /* of the whole period, if so */
+} AfcUnfinished;
+
 /* Arrays have n + horizon slots, like the data. */
 typedef struct AfcPath {
     AfcWant want;
     bool is_trial; /* it is run only for its errors, so no spread need be estimated */
 
-    /* The central value: NaN at first, and where there is no fit or an x is missing. */
+    /* The point forecast: NaN at first, and where there is no fit or an x is missing. */
     double *value;
 
     /*
@@ -29,6 +35,21 @@ typedef struct AfcPath {
     double *spread;
     double power;   /* errors are symmetric on this Box-Cox scale: 1 at first, 0 for a logarithm */
     double freedom; /* of their Student's t distribution: infinite at first */
+
+    /*
+     * The rest of the distribution, which most kinds leave alone. y is exactly 0 with probability
+     * `zero`. Otherwise its median is `centre`, and its spread is (1 + skew) * spread above that
+     * and (1 - skew) * spread below.
+     */
+    double *zero;   /* 0 at first */
+    double *centre; /* NaN at first, which stands for the value */
+    double *skew;   /* between -1 and 1; 0 at first */
+    bool is_count;  /* y is a small whole number, and so are its quantiles */
+
+    AfcUnfinished unfinished;
+
+    /* With AFC_WANT_FITS: a known y that the model mostly disregarded, as a spike or a shock. */
+    bool *set_aside;
 
     /*
      * How errors carry over, for totals: the error h steps ahead is proportional to the sum of
@@ -63,7 +84,19 @@ AFC_PRINTF(2) void afc_path_title(AfcPath *path, const char *format, ...);
 /* Adds a clause in lower case, unless the note already has it or it is empty. */
 AFC_PRINTF(2) void afc_path_note(AfcPath *path, const char *format, ...);
 
-/* The value that lies `deviate` standard errors from the centre of slot t. */
+/* For a wrapper: gives slot t the value and distribution that it has in the nested path. */
+void afc_path_copy_slot(AfcPath *path, const AfcPath *nested, int t);
+
+/* For a wrapper: y in slot t becomes factor * y + amount, with factor >= 0. Zeros stay zeros. */
+void afc_path_move_slot(AfcPath *path, int t, double factor, double amount);
+
+/* The value that lies `deviate` standard errors from a centre, on a Box-Cox scale. */
+double afc_box_cox_quantile(double centre, double spread, double power, double deviate);
+
+/*
+ * The quantile of slot t at the probability that Student's t leaves below `deviate`. It never
+ * falls as the deviate rises.
+ */
 double afc_path_quantile(const AfcPath *path, int t, double deviate);
 
 #endif
