@@ -21,7 +21,7 @@ EXTRA_CLEAN = build
 
 PG_CPPFLAGS = -isystem $(includedir_server)
 PG_CFLAGS = $(CORE_FLAGS) -fno-semantic-interposition
-SHLIB_LINK = $(CORE_LIBRARIES) $(if $(filter linux,$(PORTNAME)),-Xlinker -Bsymbolic)
+SHLIB_LINK = $(CORE_LIBRARIES) $(if $(filter linux,$(PORTNAME)),-Xlinker -Bsymbolic -z initfirst)
 
 override with_llvm = no
 PGXS := $(wildcard $(shell $(PG_CONFIG) --pgxs 2>/dev/null))
@@ -33,6 +33,9 @@ all install installcheck:
 endif
 
 $(call object_rules,$(OUT))
+
+$(OUT)src/pg/runtime/module.o: private override CPPFLAGS += -DAFC_VERSION='"$(EXTVERSION)"'
+$(OUT)src/pg/runtime/module.o: $(TOP)aviafc.control
 
 # A folder's date changes when a part is removed. The update takes both folders' parts, by name.
 INSTALL_PARTS := $(sort $(wildcard $(TOP)sql/install/*.sql))

@@ -12,6 +12,9 @@ else
     tools=${AVIAFC_TOOLS:-$HOME/.cache/aviafc-tools}
 fi
 
+# The compiler that scripts/setup installs where the system's is older than GCC 16.
+PATH=$tools/gcc/path:$PATH
+
 # Started from make, a script must not pass make's own goals, variables and jobs to the next make.
 unset MAKEFLAGS MAKELEVEL MFLAGS
 

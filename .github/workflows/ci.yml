@@ -13,7 +13,7 @@ jobs:
     runs-on: ubuntu-24.04
     # The formatter's and the linters' findings depend on their versions.
     container: debian:12
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends bzip2 ca-certificates git
       - uses: actions/checkout@v4
@@ -22,4 +22,5 @@ jobs:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
       - run: git config --global --add safe.directory '*'
+      # Debian 12 has an older compiler, so this takes GCC 16 from conda-forge, and clang 22 from Debian.
       - run: .ci/run

@@ -13,7 +13,7 @@ AfcReals afc_array_reals(ArrayType *array, bool **nulls)
         return reals;
 
     const double *stored = reals.at;
-    const bits8 *present = ARR_NULLBITMAP(array);
+    const uint8 *present = ARR_NULLBITMAP(array);
     reals.at = AFC_NEW(double, reals.count);
     *nulls = AFC_NEW(bool, reals.count);
     for (int i = 0; i < reals.count; i++) {
@@ -61,7 +61,7 @@ Datum afc_packed_array(Oid type, size_t size, const void *values, const bool *nu
         CHECK_FOR_INTERRUPTS();
         if (nulls[i])
             continue;
-        ARR_NULLBITMAP(array)[i / 8] |= (bits8)(1 << (i % 8));
+        ARR_NULLBITMAP(array)[i / 8] |= (uint8)(1 << (i % 8));
         memcpy(next, (const char *)values + (size_t)i * size, size);
         next += size;
     }

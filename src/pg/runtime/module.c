@@ -5,8 +5,13 @@
 #include "utils/guc.h"
 
 #include "numeric/simd/vector.h"
+#include "pg/runtime/threads.h"
 
+#ifdef PG_MODULE_MAGIC_EXT
+PG_MODULE_MAGIC_EXT(.name = "aviafc", .version = AFC_VERSION);
+#else
 PG_MODULE_MAGIC;
+#endif
 
 static_assert(sizeof(Datum) == 8, "times and doubles are passed by value");
 
@@ -21,6 +26,7 @@ static void assign_vector_width(int width, void *extra)
 
 void _PG_init(void)
 {
+    afc_restore_thread_settings();
     static const struct config_enum_entry widths[] = {{"2", 2}, {"4", 4}, {"8", 8}, {nullptr}};
     DefineCustomEnumVariable("aviafc.vector_width", "The widest vectors to use, in doubles.",
                              "The CPU may allow fewer. Every width gives the same results.",

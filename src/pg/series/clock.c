@@ -5,23 +5,19 @@
 #include "utils/datetime.h"
 #include "utils/timestamp.h"
 
-#define SECONDS_FROM_1970_TO_2000 ((int64)(POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * SECS_PER_DAY)
-
-pg_tz *afc_find_zone(const char *name)
-{
-    pg_tz *zone = pg_tzset(name);
-    if (!zone || !pg_tz_acceptable(zone))
-        afc_raise(afc_hint(afc_fail(AFC_ARGUMENT, "unknown time zone \"%.100s\"", name),
-                           "Use a name from pg_timezone_names, such as 'Asia/Shanghai'."));
-    return zone;
-}
+constexpr int64 SECONDS_FROM_1970_TO_2000 =
+    (int64)(POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * SECS_PER_DAY;
 
 int64 afc_time_of_datum(Oid type, Datum value)
 {
     if (type != DATEOID)
         return DatumGetInt64(value);
-    int overflow;
-    return date2timestamp_opt_overflow(DatumGetDateADT(value), &overflow);
+    DateADT day = DatumGetDateADT(value);
+    if (DATE_IS_NOBEGIN(day))
+        return DT_NOBEGIN;
+    if (day >= TIMESTAMP_END_JULIAN - POSTGRES_EPOCH_JDATE)
+        return DT_NOEND;
+    return day * USECS_PER_DAY;
 }
 
 Datum afc_time_datum(Oid type, int64 time)

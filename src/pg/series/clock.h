@@ -13,12 +13,9 @@
 
 typedef struct AfcClock {
     Oid type;                                /* DATEOID, TIMESTAMPOID, TIMESTAMPTZOID or INT8OID */
-    pg_tz *zone;                             /* for timestamptz */
+    pg_tz *zone;                             /* for timestamptz, unless the server lacks it */
     int64 offset, offset_from, offset_until; /* the zone's offset, and the instants it holds for */
 } AfcClock;
-
-/* Raises for an unknown zone. */
-pg_tz *afc_find_zone(const char *name);
 
 /* A date beyond the range of timestamps becomes infinite. */
 int64 afc_time_of_datum(Oid type, Datum value);

@@ -1,5 +1,6 @@
 /* Series from series: align(), difference() and extend_regressors(); and points(). */
 #include "pg/runtime/arrays.h"
+#include "pg/series/zones.h"
 #include "pg/verbs/verb.h"
 
 #include "numeric/stats/summary.h"
@@ -21,6 +22,16 @@ static void state_step(AfcMeta *meta, Oid type, Datum step)
         meta->step_months = interval->month;
 }
 
+static void state_zone(AfcMeta *meta, const char *name)
+{
+    pg_tz *zone = afc_find_zone(name);
+    if (!zone)
+        afc_raise(afc_hint(afc_fail(AFC_ARGUMENT, "unknown time zone \"%.100s\"", name),
+                           "Use a name from pg_timezone_names, such as 'Asia/Shanghai'."));
+    meta->time_zone = pg_get_timezone_name(zone);
+    meta->time_zone_stated = true;
+}
+
 PG_FUNCTION_INFO_V1(afc_align);
 Datum afc_align(PG_FUNCTION_ARGS)
 {
@@ -38,10 +49,8 @@ Datum afc_align(PG_FUNCTION_ARGS)
         if (!isfinite(meta->fill))
             afc_raise(afc_fail(AFC_ARGUMENT, "fill must be a finite number"));
     }
-    if (afc_optional_argument(fcinfo, "time_zone", &given)) {
-        meta->time_zone = pg_get_timezone_name(afc_find_zone(TextDatumGetCString(given)));
-        meta->time_zone_stated = true;
-    }
+    if (afc_optional_argument(fcinfo, "time_zone", &given))
+        state_zone(meta, TextDatumGetCString(given));
     afc_raise_if(afc_check_alignment(meta, value.clock.type));
     return afc_with_meta(PG_GETARG_DATUM(0), meta);
 }

@@ -53,6 +53,11 @@ static AfcStatus check_meta(const AfcSeriesValue *value)
     const AfcMeta *meta = &value->meta;
     if (meta->fault)
         return afc_hint(afc_fail(AFC_DATA, "%s", meta->fault), "%s", meta->hint ? meta->hint : "");
+    if (value->clock.type == TIMESTAMPTZOID && !value->clock.zone)
+        return afc_hint(
+            afc_fail(AFC_DATA, "the series is in the time zone \"%.100s\", which this server lacks",
+                     meta->time_zone),
+            "Name the same zone as pg_timezone_names does, with align(s, time_zone => ...).");
     if (value->rows == 0)
         return afc_fail(AFC_DATA, "the series has no rows");
     return afc_check_alignment(meta, value->clock.type);

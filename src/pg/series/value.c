@@ -6,6 +6,7 @@
 #include "utils/typcache.h"
 
 #include "pg/runtime/arrays.h"
+#include "pg/series/zones.h"
 #include "pg/stored/stored.h"
 
 enum { TS, Y, X, META, COLUMNS };
@@ -67,7 +68,7 @@ static TupleDesc take_apart(Datum series, Datum columns[COLUMNS], bool nulls[COL
 
 static void read_times(ArrayType *array, AfcSeriesValue *value)
 {
-    const bits8 *present = ARR_NULLBITMAP(array);
+    const uint8 *present = ARR_NULLBITMAP(array);
     const char *stored = ARR_DATA_PTR(array);
     int size = value->clock.type == DATEOID ? sizeof(int32) : sizeof(int64);
     value->ts = AFC_NEW(int64, value->rows);

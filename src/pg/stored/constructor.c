@@ -7,13 +7,14 @@
 #include "utils/lsyscache.h"
 #include "utils/typcache.h"
 
+#include "pg/stored/json.h"
+
 /* More than any option takes; a longer array is refused before it is converted. */
 constexpr int MOST_ELEMENTS = 100000;
 
-static void write_datum(JsonbParseState **json, JsonbIteratorToken place, Datum value, bool is_null,
-                        Oid type);
+static JsonbValue json_of_datum(Datum value, bool is_null, Oid type);
 
-static void write_array(JsonbParseState **json, ArrayType *array)
+static JsonbValue json_of_array(ArrayType *array)
 {
     int count = ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array));
     if (count > MOST_ELEMENTS)
@@ -21,29 +22,34 @@ static void write_array(JsonbParseState **json, ArrayType *array)
     ArrayIterator elements = array_create_iterator(array, 0, nullptr);
     Datum element;
     bool is_null;
-    pushJsonbValue(json, WJB_BEGIN_ARRAY, nullptr);
-    while (array_iterate(elements, &element, &is_null))
-        write_datum(json, WJB_ELEM, element, is_null, ARR_ELEMTYPE(array));
-    pushJsonbValue(json, WJB_END_ARRAY, nullptr);
+    JsonbValue json = afc_json_array(count);
+    for (int i = 0; array_iterate(elements, &element, &is_null); i++)
+        json.val.array.elems[i] = json_of_datum(element, is_null, ARR_ELEMTYPE(array));
+    return json;
 }
 
-static void write_composite(JsonbParseState **json, HeapTupleHeader composite, Oid type)
+static JsonbValue json_of_composite(HeapTupleHeader composite, Oid type)
 {
     TupleDesc columns = lookup_rowtype_tupdesc(type, -1);
-    pushJsonbValue(json, WJB_BEGIN_OBJECT, nullptr);
+    JsonbValue json = afc_json_object(columns->natts);
     for (int i = 0; i < columns->natts; i++) {
+        Form_pg_attribute column = TupleDescAttr(columns, i);
         bool is_null;
-        Datum value = GetAttributeByNum(composite, (AttrNumber)(i + 1), &is_null);
-        afc_json_key(json, pstrdup(NameStr(TupleDescAttr(columns, i)->attname)));
-        write_datum(json, WJB_VALUE, value, is_null, TupleDescAttr(columns, i)->atttypid);
+        Datum value = GetAttributeByNum(composite, column->attnum, &is_null);
+        afc_json_put(&json, pstrdup(NameStr(column->attname)),
+                     json_of_datum(value, is_null, column->atttypid));
     }
-    pushJsonbValue(json, WJB_END_OBJECT, nullptr);
     ReleaseTupleDesc(columns);
+    return json;
 }
 
-static JsonbValue plain_value(Datum value, Oid type)
+/* Not to_jsonb, which would round doubles by extra_float_digits. */
+static JsonbValue json_of_datum(Datum value, bool is_null, Oid type)
 {
-    JsonbValue json;
+    CHECK_FOR_INTERRUPTS();
+    if (is_null)
+        return (JsonbValue){.type = jbvNull};
+    type = getBaseType(type);
     switch (type) {
     case BOOLOID:
         return (JsonbValue){.type = jbvBool, .val.boolean = DatumGetBool(value)};
@@ -55,27 +61,17 @@ static JsonbValue plain_value(Datum value, Oid type)
         return afc_json_date(DatumGetInt32(value));
     case TEXTOID:
         return afc_json_text(TextDatumGetCString(value));
-    case JSONBOID:
-        JsonbToJsonbValue(DatumGetJsonbP(value), &json);
-        return json;
-    default:
-        elog(ERROR, "a model option cannot be of type %s", format_type_be(type));
+    case JSONBOID: {
+        Jsonb *stored = DatumGetJsonbP(value);
+        afc_check_stored_size(stored);
+        return afc_json_unpack(stored);
     }
-}
-
-/* Not to_jsonb, which would round doubles by extra_float_digits. */
-static void write_datum(JsonbParseState **json, JsonbIteratorToken place, Datum value, bool is_null,
-                        Oid type)
-{
-    CHECK_FOR_INTERRUPTS();
-    type = getBaseType(type);
-    if (!is_null && type_is_array(type)) {
-        write_array(json, DatumGetArrayTypeP(value));
-    } else if (!is_null && type_is_rowtype(type)) {
-        write_composite(json, DatumGetHeapTupleHeader(value), type);
-    } else {
-        JsonbValue plain = is_null ? (JsonbValue){.type = jbvNull} : plain_value(value, type);
-        pushJsonbValue(json, place, &plain);
+    default:
+        if (type_is_array(type))
+            return json_of_array(DatumGetArrayTypeP(value));
+        if (type_is_rowtype(type))
+            return json_of_composite(DatumGetHeapTupleHeader(value), type);
+        elog(ERROR, "a model option cannot be of type %s", format_type_be(type));
     }
 }
 
@@ -89,21 +85,14 @@ static bool is_listed(const char *const *names, const char *name)
 Jsonb *afc_arguments_json(FunctionCallInfo fcinfo, const char *kind, const char *const *others)
 {
     const AfcSite *site = afc_site(fcinfo);
-    JsonbParseState *json = nullptr;
-    JsonbValue name = afc_json_text(kind);
-    pushJsonbValue(&json, WJB_BEGIN_OBJECT, nullptr);
-    afc_json_key(&json, "kind");
-    pushJsonbValue(&json, WJB_VALUE, &name);
-    afc_json_key(&json, "options");
-    pushJsonbValue(&json, WJB_BEGIN_OBJECT, nullptr);
-    for (int i = 0; i < PG_NARGS(); i++) {
-        if (PG_ARGISNULL(i) || is_listed(others, site->names[i]))
-            continue;
-        afc_json_key(&json, site->names[i]);
-        write_datum(&json, WJB_VALUE, PG_GETARG_DATUM(i), false, site->types[i]);
-    }
-    pushJsonbValue(&json, WJB_END_OBJECT, nullptr);
-    return JsonbValueToJsonb(pushJsonbValue(&json, WJB_END_OBJECT, nullptr));
+    JsonbValue options = afc_json_object(PG_NARGS()), model = afc_json_object(2);
+    for (int i = 0; i < PG_NARGS(); i++)
+        if (!PG_ARGISNULL(i) && !is_listed(others, site->names[i]))
+            afc_json_put(&options, site->names[i],
+                         json_of_datum(PG_GETARG_DATUM(i), false, site->types[i]));
+    afc_json_put(&model, "kind", afc_json_text(kind));
+    afc_json_put(&model, "options", options);
+    return JsonbValueToJsonb(&model);
 }
 
 PG_FUNCTION_INFO_V1(afc_construct);

@@ -38,12 +38,6 @@ void afc_check_stored_size(const Jsonb *stored);
 void afc_read_record(Jsonb *stored, const AfcRecord *record, void *owner, const char *what);
 Datum afc_record_datum(const AfcRecord *record, const void *owner);
 
-/* Pieces of JSON. Doubles are exact, whatever extra_float_digits says. */
-JsonbValue afc_json_text(const char *text);
-JsonbValue afc_json_real(double value);
-JsonbValue afc_json_date(int day);
-void afc_json_key(JsonbParseState **json, const char *key);
-
 /* The call's arguments as a model in JSON, not yet validated. */
 Jsonb *afc_arguments_json(FunctionCallInfo fcinfo, const char *kind, const char *const *others);
 
