@@ -16,7 +16,9 @@ jobs:
     timeout-minutes: 90
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends bzip2 ca-certificates git
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # a test builds the last release
       - uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: /usr/local/bin/micromamba

@@ -14,9 +14,14 @@ from pathlib import Path
 from typing import Any
 
 import psycopg
+import pytest
 
 TOP = Path(__file__).resolve().parents[2]
 PG_CONFIG = os.environ.get("PG_CONFIG", "pg_config")
+RELEASED = "0.1.0"
+RELEASED_COMMIT = "0b4c872"
+
+needs_git = pytest.mark.skipif(not (TOP / ".git").exists(), reason="not a git checkout")
 
 Rows = list[tuple[Any, ...]]
 
@@ -91,6 +96,12 @@ class Site:
     def stage(self, *arguments: str, pg_config: str = PG_CONFIG) -> Path:
         """A private copy of PostgreSQL under this folder. Gives its bin folder."""
         return Path(run("scripts/stage", self.folder, *arguments, PG_CONFIG=pg_config))
+
+    def build_and_install(self, folder: Path, *arguments: str) -> None:
+        """Into the staged copy. Unoptimised, to save time: other suites test the optimised code."""
+        make = ("make", "-s", f"-j{os.cpu_count()}", f"PG_CONFIG={PG_CONFIG}", "OPTIMIZE=-O0 -g0")
+        run(*make, *arguments, cwd=folder)
+        run(*make, *arguments, "install", f"DESTDIR={self.folder}", cwd=folder)
 
 
 @contextmanager

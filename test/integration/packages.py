@@ -1,25 +1,15 @@
 """Each way to ship the extension, installed outside the checkout, runs the README's query."""
 
 import json
-import os
 import re
 from pathlib import Path
 
 import pytest
-from clusters import PG_CONFIG, TOP, Site, code_blocks, run
-
-needs_git = pytest.mark.skipif(not (TOP / ".git").exists(), reason="not a git checkout")
+from clusters import PG_CONFIG, TOP, Site, code_blocks, needs_git, run
 
 
 def version() -> str:
     return re.findall("default_version = '(.*)'", (TOP / "aviafc.control").read_text())[0]
-
-
-def build_and_install(source: Path, site: Site) -> None:
-    """Unoptimised, to save time: the other suites test the optimised code."""
-    make = ("make", "-s", f"-j{os.cpu_count()}", f"PG_CONFIG={PG_CONFIG}", "OPTIMIZE=-O0 -g0")
-    run(*make, cwd=source)
-    run(*make, "install", f"DESTDIR={site.folder}", cwd=source)
 
 
 def check_readme_query(site: Site, bindir: Path) -> None:
@@ -43,15 +33,17 @@ def test_archive(site: Site) -> None:
     bindir = site.stage("--bare")
     run("make", "-s", "dist")
     run("unzip", "-q", f"build/aviafc-{version()}.zip", "-d", site.folder)
-    build_and_install(site.folder / f"aviafc-{version()}", site)
+    site.build_and_install(site.folder / f"aviafc-{version()}")
     check_readme_query(site, bindir)
 
 
 @needs_git
-def test_git_url(site: Site) -> None:
+def test_git_url_built_out_of_tree(site: Site) -> None:
     bindir = site.stage("--bare")
     run("git", "clone", "-q", TOP.as_uri(), site.folder / "clone")
-    build_and_install(site.folder / "clone", site)
+    (site.folder / "elsewhere").mkdir()
+    site.build_and_install(site.folder / "elsewhere", f"-f{site.folder}/clone/Makefile")
+    assert run("git", "status", "--short", "--ignored", cwd=site.folder / "clone") == ""
     check_readme_query(site, bindir)
 
 
@@ -65,4 +57,9 @@ def test_debian_package(site: Site) -> None:
     assert "liblapacke" in run("dpkg-deb", "--field", package, "Depends")
     run("apt-get", "--simulate", "install", package)
     run("dpkg-deb", "--extract", package, site.folder)
+    run("dpkg-deb", "--control", package, site.folder / "control")
+    run("md5sum", "--check", "--quiet", "control/md5sums", cwd=site.folder)
+    (docs,) = site.folder.glob("usr/share/doc/*aviafc")
+    run("dpkg-parsechangelog", "--file", docs / "changelog.Debian.gz")
+    assert (docs / "changelog.gz").exists() and (docs / "examples/data/load.sql").exists()
     check_readme_query(site, bindir)

@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-from clusters import PG_CONFIG, Cluster, Rows, Site, code_blocks
+import pytest
+from clusters import PG_CONFIG, RELEASED, Cluster, Rows, Site, code_blocks
 
 EVERYTHING = 'SELECT line FROM public.everything ORDER BY line COLLATE "C"'
 
@@ -51,48 +52,62 @@ def test_pg_upgrade(site: Site) -> None:
     new.execute("REFRESH MATERIALIZED VIEW CONCURRENTLY kept")
 
 
-# A made-up earlier release, with no on_error, no note and no period.
-EARLIER = """
-    CREATE DOMAIN forecast_model AS jsonb;
-    CREATE TYPE date_series AS (ts date[], y float8[], x float8[], meta jsonb);
-    CREATE TYPE date_forecast AS (
-        ts date, step integer, forecast float8, lower float8, upper float8, model text);
-    CREATE FUNCTION forecast(s date_series, horizon integer, model forecast_model DEFAULT NULL,
-                             level float8 DEFAULT 0.95, bounds float8[] DEFAULT NULL)
-        RETURNS SETOF date_forecast AS 'MODULE_PATHNAME', 'afc_forecast_rows' LANGUAGE C IMMUTABLE;
-    CREATE FUNCTION seasonal_naive() RETURNS forecast_model
-        AS 'MODULE_PATHNAME', 'afc_construct' LANGUAGE C IMMUTABLE;"""
-DEPENDENT = """
-    CREATE MATERIALIZED VIEW kept AS
-    SELECT (forecast(s, 3, seasonal_naive())).* FROM stored
-    UNION ALL SELECT * FROM forecast((TABLE stored), 2, seasonal_naive(), level => 0.8)"""
+def test_an_updated_catalog_is_a_fresh_one(site: Site) -> None:
+    cluster = site.cluster("server")
+    cluster.execute("CREATE EXTENSION aviafc")
+    fresh = cluster.psql("-ftest/integration/catalog.sql")
+    cluster.execute(f"DROP EXTENSION aviafc; CREATE EXTENSION aviafc VERSION '{RELEASED}'")
+    assert cluster.psql("-ftest/integration/catalog.sql") != fresh
+    cluster.execute("ALTER EXTENSION aviafc UPDATE")
+    assert cluster.psql("-ftest/integration/catalog.sql").splitlines() == fresh.splitlines()
 
 
-def test_an_update_adds_arguments_and_a_column_under_a_materialized_view(site: Site) -> None:
-    cluster = site.cluster("server", site.stage())
-    folder = Path(cluster.execute("SELECT setting FROM pg_config WHERE name = 'SHAREDIR'")[0][0])
-    (update,) = code_blocks("docs/upgrading.md", "pgsql")
-    scripts = {"aviafc--earlier.sql": EARLIER, "aviafc--earlier--later.sql": update}
+def test_the_recipe_for_a_new_argument_keeps_views_working(site: Site) -> None:
+    cluster = site.cluster("server")
     cluster.load_examples()
-    ((series,),) = cluster.execute("SELECT series(month, passengers)::text FROM airpassengers")
-    cluster.execute("DROP EXTENSION aviafc")
-    try:
-        for name, text in scripts.items():
-            (folder / "extension" / name).write_text(text)
-            (folder / "extension" / name).chmod(0o644)
-        cluster.execute("CREATE EXTENSION aviafc VERSION earlier")
-        cluster.execute(f"CREATE TABLE stored AS SELECT '{series}'::date_series AS s; {DEPENDENT}")
-        before = cluster.execute("TABLE kept")
-        cluster.execute("ALTER EXTENSION aviafc UPDATE TO later")
-    finally:
-        for name in scripts:
-            (folder / "extension" / name).unlink()
-
+    cluster.execute(
+        """CREATE MATERIALIZED VIEW kept AS
+           SELECT (gm11_forecast(series(year, passenger_miles), 2)).* FROM us_annual UNION ALL
+           SELECT (forecast(series(year, passenger_miles), 2, seasonal_naive(2))).* FROM us_annual"""
+    )
+    before = cluster.execute("TABLE kept")
+    (recipe,) = code_blocks("docs/maintaining/releases.md", "pgsql")
+    cluster.execute(recipe)
     cluster.execute("REFRESH MATERIALIZED VIEW kept")
     assert cluster.execute("TABLE kept") == before
-    grown = "forecast(s, 1, seasonal_naive(period => 2), on_error => 'note')"
-    # November 1960's passengers.
-    assert cluster.execute(f"SELECT forecast, note FROM stored, {grown}") == [(390, None)]
-    # What a dump holds of the view still works.
-    ((definition,),) = cluster.execute("SELECT pg_get_viewdef('kept')")
-    assert cluster.execute(definition) == before
+
+
+# Closer matches than PostgreSQL's own for the calls that a script might make with mixed types.
+DECOYS = """
+    CREATE FUNCTION zero(float8, int) RETURNS float8 RETURN 0;
+    CREATE OPERATOR / (LEFTARG = float8, RIGHTARG = int, FUNCTION = zero);
+    CREATE FUNCTION float8larger(float8, int) RETURNS float8 RETURN 0;
+    CREATE FUNCTION jsonb_build_object(text, text, text, jsonb) RETURNS jsonb RETURN NULL::jsonb;"""
+FOREIGN_DEPENDENCIES = """
+    WITH members AS (SELECT classid, objid FROM pg_depend WHERE deptype = 'e')
+    SELECT pg_describe_object(classid, objid, 0) FROM pg_depend JOIN members USING (classid, objid)
+    WHERE refclassid IN ('pg_proc'::regclass, 'pg_operator'::regclass)
+      AND (refclassid, refobjid) NOT IN (TABLE members)"""
+
+
+@pytest.mark.parametrize("version", ["", f"VERSION '{RELEASED}'"], ids=["fresh", "updated"])
+def test_an_owner_installs_it_beside_functions_of_the_same_names(site: Site, version: str) -> None:
+    cluster = site.cluster("server")
+    cluster.execute("CREATE EXTENSION aviafc")
+    names = cluster.execute(
+        "SELECT DISTINCT proname FROM pg_proc WHERE pronamespace = 'public'::regnamespace"
+    )
+    cluster.execute("DROP EXTENSION aviafc; CREATE ROLE analyst LOGIN")
+    cluster.execute("ALTER DATABASE postgres OWNER TO analyst")
+    cluster.execute(DECOYS, "analyst")
+    namesakes = "".join(
+        f'CREATE FUNCTION "{name}"(point) RETURNS int RETURN 0;' for (name,) in names
+    )
+    if version:
+        cluster.execute(f"CREATE EXTENSION aviafc {version}; {namesakes}", "analyst")
+        cluster.execute("ALTER EXTENSION aviafc UPDATE", "analyst")
+    else:
+        cluster.execute(f"{namesakes} CREATE EXTENSION aviafc", "analyst")
+    assert cluster.execute(FOREIGN_DEPENDENCIES) == []
+    late = "SELECT delay_minutes(timestamp '2020-01-01 10:00', timestamp '2020-01-01 10:45')"
+    assert cluster.execute(late, "analyst") == [(30,)]
