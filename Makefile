@@ -52,7 +52,7 @@ $(UPDATE_SQL): $(TOP)scripts/expand-sql.awk $(UPDATE_PARTS) $(TOP)sql/install $(
 
 -include $(OBJS:.o=.d)
 
-.PHONY: demo test lint reference bench dist deb
+.PHONY: demo test lint docs reference bench dist deb
 .DELETE_ON_ERROR:
 
 # DATA is also PGXS's name for what it installs, so only a value from the command line is passed on.
@@ -73,6 +73,10 @@ lint:
 bench:
 	@scripts/setup build bench
 	@scripts/with-cluster scripts/with-peers python bench/run.py $(BENCH_DATA)
+
+# Rewrites the results and the pictures that the docs show.
+docs:
+	@scripts/with-cluster scripts/check_docs.py --write
 
 reference:
 	@scripts/with-cluster psql -XAtq -f scripts/reference.sql -c 'TABLE reference' -o docs/reference.md
