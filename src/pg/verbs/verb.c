@@ -163,8 +163,9 @@ void afc_row_note(AfcRow *row, const AfcForecast *forecast, int t, NullableDatum
 void afc_row_interval(AfcRow *row, const AfcForecast *forecast, int t, double deviate)
 {
     afc_row_real(row, afc_forecast_value(forecast, t));
-    afc_row_real(row, afc_forecast_at(forecast, t, -deviate));
-    afc_row_real(row, afc_forecast_at(forecast, t, deviate));
+    AfcBounds interval = afc_forecast_interval(forecast, t, deviate);
+    afc_row_real(row, interval.lower);
+    afc_row_real(row, interval.upper);
 }
 
 double afc_verb_deviate(const AfcVerb *verb, const AfcForecast *forecast)
