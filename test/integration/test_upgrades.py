@@ -1,7 +1,6 @@
 """Stored series, models and views through a restore, pg_upgrade and an extension's update."""
 
 import os
-from pathlib import Path
 
 import pytest
 from clusters import PG_CONFIG, RELEASED, Cluster, Rows, Site, code_blocks

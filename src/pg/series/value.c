@@ -74,8 +74,10 @@ static void read_times(ArrayType *array, AfcSeriesValue *value)
     value->ts = AFC_NEW(int64, value->rows);
     value->ts_nulls = present ? AFC_NEW(bool, value->rows) : nullptr;
     for (int i = 0; i < value->rows; i++) {
-        if (present && (value->ts_nulls[i] = att_isnull(i, present)))
+        if (present && att_isnull(i, present)) {
+            value->ts_nulls[i] = true;
             continue;
+        }
         value->ts[i] = afc_time_of_datum(value->clock.type, fetch_att(stored, true, size));
         stored += size;
     }
