@@ -27,6 +27,8 @@ typedef enum AfcKindFlag : unsigned {
     AFC_LEVELS_OFF = 64,
     /* Sees the data as it was given: untrimmed, with missing x, and perhaps with no y at all. */
     AFC_TAKES_ANY_DATA = 128,
+    /* Its options are in y's units, so a wrapper that rescales y must go inside it. */
+    AFC_NEEDS_OWN_UNITS = 1024,
 } AfcKindFlag;
 
 /* Why a model is fitted. A wrapper hands it on to the models that it nests. */
@@ -82,6 +84,13 @@ typedef struct AfcKind {
      * future x leaves NaN in the forecasts that need it. Memory allocated here is freed afterwards.
      */
     AfcStatus (*run)(const AfcModel *model, const AfcData *data, AfcPath *path);
+
+    /*
+     * Optional, where the path's psi weights can't say how errors carry over. Turns independent
+     * standard normal shocks, one for each step after the last known y, into that many errors, each
+     * standard normal too. It may decline for this many steps: false, with the shocks untouched.
+     */
+    bool (*simulate)(const AfcModel *model, double *shocks, int steps);
 
     /* Optional, with AFC_TAKES_ROWS. Whether these options need a series all the same. */
     bool (*needs_time)(const AfcModel *model);
@@ -164,6 +173,12 @@ static inline double afc_predict_row(const AfcModel *fitted, const double *x)
 {
     assert(fitted->state && fitted->kind->predict);
     return fitted->kind->predict(fitted, x);
+}
+
+/* A fitted model's `simulate`; false if it has none. */
+static inline bool afc_simulate_errors(const AfcModel *fitted, double *shocks, int steps)
+{
+    return fitted->kind->simulate && fitted->kind->simulate(fitted, shocks, steps);
 }
 
 /* In a kind's run: slot t of the data is slot t + offset of the training series. */
