@@ -82,6 +82,7 @@ static AfcStatus take_difference(AfcVerb *verb, const void *argument)
                         lag, series->history);
     for (int step = series->history - 1; step >= lag; step--)
         series->y[step] -= series->y[step - lag];
+    series->value.meta.curves = nullptr; /* they lead up to counts, not to changes */
     verb->result = afc_laid_out_datum(series, lag);
     return AFC_OK;
 }
@@ -105,6 +106,7 @@ static AfcStatus extend_column(const AfcVerb *verb, double *column, int end, boo
 
     AfcVerb alone = *verb;
     alone.series.y = column;
+    alone.series.curves = nullptr;
     alone.series.value.regressors = 0;
     AfcForecast forecast;
     AFC_TRY(afc_verb_forecast(&alone, known, end - known, AFC_WANT_FORECASTS, &forecast));

@@ -2,6 +2,7 @@
 
 #include "miscadmin.h"
 
+#include "pg/series/curves.h"
 #include "pg/series/order.h"
 
 constexpr int FEW_ROWS = 7;
@@ -127,6 +128,8 @@ AfcStatus afc_lay_out_series(AfcSeries *series)
     int64 *steps = AFC_NEW(int64, value->rows);
     AFC_TRY(afc_infer_timeline(value, &series->timeline, steps));
     AFC_TRY(find_history(series, order, steps));
+    AFC_TRY(afc_read_curves(value->meta.curves, &value->meta, &series->timeline, series->history,
+                            &series->curves));
 
     series->y = afc_filled(NAN, (size_t)series->length);
     series->x = afc_filled(NAN, (size_t)series->length * (size_t)value->regressors);
@@ -214,6 +217,7 @@ AfcStatus afc_series_data(AfcSeries *series, int history, int horizon, AfcData *
                       .regressors = regressors,
                       .x = x,
                       .x_stride = slots,
+                      .curves = series->curves,
                       .step = timeline->step,
                       .start = timeline->start,
                       .labeller = &timeline->labeller};

@@ -12,6 +12,7 @@ typedef struct AfcSeries {
     double *y, *x;       /* by step, NaN where missing; a column of `length` for each regressor */
     int *row_at, placed; /* the row, or -1, of each of the first `placed` steps */
     char note[512];      /* what the reader of any result should know */
+    const AfcCurves *curves; /* nullptr unless bookings() made it */
 } AfcSeries;
 
 /* Takes series->value, which it sorts, and fills in the rest. */

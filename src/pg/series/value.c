@@ -21,6 +21,7 @@ static const AfcField meta_fields[] = {
     AFC_TEXT(AfcMeta, fault, AFC_OPTIONAL),
     AFC_TEXT(AfcMeta, hint, AFC_OPTIONAL),
     AFC_TEXT(AfcMeta, note, AFC_OPTIONAL),
+    AFC_TEXT(AfcMeta, curves, AFC_OPTIONAL),
 };
 
 AFC_DEFINE_RECORD(afc_meta_record, AfcMeta, meta_fields);

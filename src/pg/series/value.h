@@ -15,6 +15,7 @@ typedef struct AfcMeta {
     double fill;
     const char *fault, *hint; /* what was wrong with rows that the arrays can't show */
     const char *note;
+    const char *curves; /* from bookings(), packed by curves.c */
 } AfcMeta;
 
 AFC_DECLARE_RECORD(afc_meta_record, AfcMeta);
