@@ -1,81 +1,15 @@
-/* chart(): the times, values and text that the drawing needs. */
+/* chart(): runs the model, and hands the drawing its times and values by step. */
+#include "pg/verbs/chart_text.h"
 #include "pg/verbs/verb.h"
 
-#include "lib/stringinfo.h"
-#include "mb/pg_wchar.h"
-
-#include "analysis/chart.h"
+#include "analysis/chart/pictures.h"
 #include "numeric/stats/summary.h"
 
-#define REPLACEMENT_CHARACTER 0xFFFD
-constexpr int ELLIPSIS = 0x2026;
-
-/* More bytes than the lines of any text can show. */
-#define MOST_BYTES (4 * AFC_CHART_MAX_LINES * AFC_CHART_SMALL_COLUMNS + 8)
-
-typedef struct Letter {
-    pg_wchar code;
-    int columns;
-} Letter;
-
-/* Reads a character of UTF-8 as one that XML allows: controls are spaces, and a bad byte U+FFFD. */
-static Letter read_letter(const char **text)
-{
-    const unsigned char *bytes = (const unsigned char *)*text;
-    int length = pg_encoding_verifymbchar(PG_UTF8, *text, (int)strnlen(*text, 4));
-    *text += afc_max(length, 1);
-    pg_wchar code = length < 0 ? REPLACEMENT_CHARACTER : utf8_to_unicode(bytes);
-    if (length < 0 || code == 0xFFFE || code == 0xFFFF)
-        return (Letter){REPLACEMENT_CHARACTER, 2};
-    int columns = pg_encoding_dsplen(PG_UTF8, (const char *)bytes);
-    return columns < 0 ? (Letter){' ', 1} : (Letter){code, columns};
-}
-
-/* XML is UTF-8 unless it says otherwise, so a database in another encoding writes only ASCII. */
-static void append_escaped(StringInfo markup, pg_wchar code)
-{
-    unsigned char bytes[5] = {};
-    if (code < 0x80 ? strchr("<>&\"'", (int)code) != nullptr : GetDatabaseEncoding() != PG_UTF8)
-        appendStringInfo(markup, "&#%u;", code);
-    else
-        appendStringInfoString(markup, (char *)unicode_to_utf8(code, bytes));
-}
-
-/* Where a line ends: at the last space that fits, or else after the last letter that does. */
-static const char *line_end(const char *text, int columns)
-{
-    const char *space = nullptr;
-    for (const char *at = text; *at;) {
-        const char *before = at;
-        Letter letter = read_letter(&at);
-        space = letter.code == ' ' && before > text ? before : space;
-        columns -= letter.columns;
-        if (columns < 0)
-            return space ? space : before;
-    }
-    return text + strlen(text);
-}
-
-static AfcChartText wrap(const char *text, int columns)
-{
-    int length = (int)strnlen(text, MOST_BYTES);
-    text = pnstrdup(text, (Size)pg_mbcliplen(text, length, length));
-    /* SQL_ASCII says nothing of its bytes; UTF-8 is the best guess. */
-    if (GetDatabaseEncoding() != PG_SQL_ASCII)
-        text = pg_server_to_any(text, (int)strlen(text), PG_UTF8);
-
-    AfcChartText wrapped = {};
-    while (*text && wrapped.count < AFC_CHART_MAX_LINES) {
-        StringInfo markup = makeStringInfo();
-        for (const char *end = line_end(text, columns); text < end;)
-            append_escaped(markup, read_letter(&text).code);
-        text += strspn(text, " ");
-        if (*text && wrapped.count == AFC_CHART_MAX_LINES - 1)
-            append_escaped(markup, ELLIPSIS);
-        wrapped.lines[wrapped.count++] = markup->data;
-    }
-    return wrapped;
-}
+typedef struct Request {
+    const char *title;
+    AfcChartKind kind;
+    int drawn_history;
+} Request;
 
 static const double *axis_times(AfcSeries *series, int steps)
 {
@@ -91,61 +25,161 @@ static const double *axis_times(AfcSeries *series, int steps)
     return times;
 }
 
-static const double *history_and_forecast(AfcVerb *verb, const AfcForecast *forecast,
-                                          double deviate)
+/* Adds the forecast from one origin to the chart. Notes on single steps join the path's. */
+static AfcStatus add_forecast(AfcVerb *verb, int origin, AfcWant want, AfcChart *chart,
+                              AfcForecast *forecast)
+{
+    int horizon = chart->horizon;
+    AFC_TRY(afc_verb_forecast(verb, origin, horizon, want, forecast));
+    if (horizon == 0)
+        return AFC_OK;
+
+    double outer = afc_verb_deviate(verb, forecast);
+    double inner = -afc_deviate(forecast, (1 - AFC_INNER_LEVEL) / 2);
+    double *value = AFC_NEW(double, horizon);
+    double *lower = AFC_NEW(double, horizon), *inner_lower = AFC_NEW(double, horizon);
+    double *upper = AFC_NEW(double, horizon), *inner_upper = AFC_NEW(double, horizon);
+    for (int h = 0; h < horizon; h++) {
+        afc_check_interrupts();
+        int t = afc_forecast_slot(&verb->series, &forecast->data, origin + h);
+        value[h] = afc_forecast_value(forecast, t);
+        lower[h] = afc_forecast_at(forecast, t, -outer);
+        upper[h] = afc_forecast_at(forecast, t, outer);
+        inner_lower[h] = afc_forecast_at(forecast, t, -inner);
+        inner_upper[h] = afc_forecast_at(forecast, t, inner);
+        if (afc_slot_note(forecast, t) && !afc_is_unobserved(forecast, t))
+            afc_path_note(forecast->path, "%s", afc_slot_note(forecast, t));
+    }
+    assert(chart->origins < AFC_MAX_CHART_ORIGINS);
+    chart->forecasts[chart->origins++] =
+        (AfcChartForecast){origin, value, lower, upper, inner_lower, inner_upper};
+    return AFC_OK;
+}
+
+/* Leaves the latest origin's forecast in *latest. */
+static AfcStatus add_backtest(AfcVerb *verb, AfcChart *chart, AfcForecast *latest)
+{
+    int known_span = chart->history - afc_first_known(chart->actual, chart->history);
+    if (known_span <= chart->horizon)
+        return afc_hint(afc_fail(AFC_DATA,
+                                 "a backtest over %d steps needs more than the %d of history",
+                                 chart->horizon, known_span),
+                        "Use a shorter horizon.");
+    int origins = afc_chart_origins(chart);
+    AFC_TRY(afc_model_check_work(verb->model, origins, chart->history));
+    do {
+        int origin = chart->history - (origins - chart->origins) * chart->horizon;
+        AFC_TRY(add_forecast(verb, origin, AFC_WANT_FORECASTS, chart, latest));
+    } while (chart->origins < origins);
+    return AFC_OK;
+}
+
+/* One of the path's arrays by step, with a gap where there is no finite fit. */
+static double *by_step(AfcVerb *verb, const AfcForecast *forecast, const double *values, int steps)
+{
+    double *result = AFC_NEW(double, steps);
+    for (int step = 0; step < steps; step++) {
+        afc_check_interrupts();
+        int t = afc_series_slot(&verb->series, &forecast->data, step);
+        bool is_known = isfinite(values[t]) && isfinite(forecast->path->value[t]) &&
+                        !afc_is_unobserved(forecast, t);
+        result[step] = is_known ? values[t] : NAN;
+    }
+    return result;
+}
+
+static const double *values_set_aside(AfcVerb *verb, const AfcForecast *forecast)
 {
     AfcSeries *series = &verb->series;
-    double *values = AFC_NEW(double, series->history + verb->horizon);
-    memcpy(values, series->y, (size_t)series->history * sizeof(double));
-    for (int step = series->history; step < series->history + verb->horizon; step++)
-        values[step] =
-            afc_forecast_at(forecast, afc_forecast_slot(series, &forecast->data, step), deviate);
+    double *values = afc_filled(NAN, (size_t)series->history);
+    for (int step = 0; step < series->history; step++)
+        if (forecast->path->set_aside[afc_series_slot(series, &forecast->data, step)])
+            values[step] = series->y[step];
     return values;
 }
 
-static AfcStatus add_forecast(AfcVerb *verb, AfcChart *chart)
+static AfcStatus run_model(AfcVerb *verb, AfcChart *chart, AfcForecast *forecast)
 {
-    AfcForecast forecast;
-    AFC_TRY(afc_verb_forecast(verb, chart->history, chart->horizon, AFC_WANT_FORECASTS, &forecast));
-    double deviate = afc_verb_deviate(verb, &forecast);
-    chart->value = history_and_forecast(verb, &forecast, 0);
-    chart->lower = history_and_forecast(verb, &forecast, -deviate);
-    chart->upper = history_and_forecast(verb, &forecast, deviate);
+    if (chart->kind == AFC_BACKTEST_CHART)
+        return add_backtest(verb, chart, forecast);
 
-    AfcPath *path = forecast.path;
-    for (int t = forecast.data.n; t < forecast.data.n + forecast.data.horizon; t++)
-        if (afc_slot_note(&forecast, t) && !afc_is_unobserved(&forecast, t))
-            afc_path_note(path, "%s", afc_slot_note(&forecast, t));
-    chart->caption =
-        wrap(afc_format("Model: %s%s%s", path->title, path->note[0] ? ". Note: " : "", path->note),
-             AFC_CHART_SMALL_COLUMNS);
+    bool has_parts = chart->kind == AFC_COMPONENTS_CHART;
+    AFC_TRY(add_forecast(verb, chart->history, has_parts ? AFC_WANT_COMPONENTS : AFC_WANT_FITS,
+                         chart, forecast));
+    const AfcPath *path = forecast->path;
+    int steps = chart->history + chart->horizon;
+    double *fitted = by_step(verb, forecast, path->value, steps);
+    for (int h = 0; h < chart->horizon; h++)
+        fitted[chart->history + h] = chart->forecasts[0].value[h];
+    chart->fitted = fitted;
+    chart->set_aside = values_set_aside(verb, forecast);
+    if (has_parts) {
+        chart->seasonal = by_step(verb, forecast, path->seasonal, steps);
+        chart->holiday = by_step(verb, forecast, path->holiday, steps);
+        chart->regressors = by_step(verb, forecast, path->regressors, steps);
+    }
     return AFC_OK;
 }
 
-static AfcStatus draw(AfcVerb *verb, const void *title)
+static AfcStatus draw(AfcVerb *verb, const void *argument)
 {
+    const Request *request = argument;
     AfcSeries *series = &verb->series;
-    AFC_TRY(afc_require_observations("chart", afc_count_known(series->y, series->history), 1));
-    AfcChart chart = {.history = series->history,
+    AfcChart chart = {.kind = request->kind,
+                      .step = series->timeline.step,
+                      .history = series->history,
                       .horizon = verb->horizon,
-                      .step_days = afc_step_days(series->timeline.step),
-                      .value = series->y,
-                      .lower = series->y,
-                      .upper = series->y,
+                      .drawn_history = request->drawn_history,
                       .level = verb->level,
-                      .title = wrap(title, AFC_CHART_TITLE_COLUMNS)};
-    if (verb->horizon > 0)
-        AFC_TRY(add_forecast(verb, &chart));
-    chart.time = axis_times(series, chart.history + chart.horizon);
-    verb->result = CStringGetTextDatum(afc_chart_svg(&chart));
+                      .actual = series->y};
+    if (chart.horizon == 0)
+        AFC_TRY(afc_require_observations("chart", afc_count_known(series->y, series->history), 1));
+
+    AfcFigure *figure = AFC_NEW(AfcFigure, 1);
+    if (chart.kind != AFC_FORECAST_CHART || chart.horizon > 0) {
+        AfcForecast forecast;
+        AFC_TRY(run_model(verb, &chart, &forecast));
+        const AfcPath *path = forecast.path;
+        if (path->note[0])
+            figure->caption[1] =
+                afc_wrap_text(afc_format("Note: %s.", path->note), AFC_CAPTION_COLUMNS);
+        figure->caption[2] =
+            afc_wrap_text(afc_format("Model: %s", path->title), AFC_CAPTION_COLUMNS);
+    }
+    int future = chart.kind == AFC_BACKTEST_CHART ? 0 : chart.horizon;
+    chart.time = axis_times(series, chart.history + future);
+    figure->title = afc_wrap_text(request->title, AFC_TITLE_COLUMNS);
+    figure->caption[0] = afc_wrap_text(afc_compose_chart(&chart, figure), AFC_CAPTION_COLUMNS);
+    verb->result = CStringGetTextDatum(afc_figure_svg(figure));
     return AFC_OK;
 }
 
+/* The function that 0.1.0 released has neither `kind` nor `history`. */
 PG_FUNCTION_INFO_V1(afc_chart);
 Datum afc_chart(PG_FUNCTION_ARGS)
 {
+    static const char *const kinds[] = {[AFC_FORECAST_CHART] = "forecast",
+                                        [AFC_COMPONENTS_CHART] = "components",
+                                        [AFC_BACKTEST_CHART] = "backtest",
+                                        [AFC_RESIDUALS_CHART] = "residuals",
+                                        nullptr};
     AfcVerb verb = afc_verb_arguments(fcinfo);
-    Datum title;
-    bool has_title = afc_optional_argument(fcinfo, "title", &title);
-    return afc_run_verb(&verb, draw, has_title ? TextDatumGetCString(title) : "");
+    Request request = {.title = "", .kind = AFC_FORECAST_CHART, .drawn_history = AFC_UNSET};
+    Datum given;
+    if (afc_optional_argument(fcinfo, "title", &given))
+        request.title = TextDatumGetCString(given);
+    if (afc_argument_index(fcinfo, "kind") >= 0)
+        request.kind = (AfcChartKind)afc_choice_argument(fcinfo, "kind", kinds);
+
+    if (request.kind == AFC_RESIDUALS_CHART)
+        verb.horizon = 0;
+    if (request.kind == AFC_BACKTEST_CHART) {
+        afc_require_horizon(&verb);
+        afc_raise_if(afc_prepare_refit(&verb.model, AFC_MAX_CHART_ORIGINS));
+    }
+    /* With no past step in view, there must be a future one. */
+    bool has_future = verb.horizon > 0 && request.kind != AFC_BACKTEST_CHART;
+    if (afc_optional_argument(fcinfo, "history", &given))
+        request.drawn_history = afc_int_argument(fcinfo, "history", has_future ? 0 : 1, INT_MAX);
+    return afc_run_verb(&verb, draw, &request);
 }

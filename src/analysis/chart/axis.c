@@ -1,20 +1,21 @@
-#include "analysis/chart_axis.h"
-
-#include "model/data.h"
+#include "analysis/chart/axis.h"
 
 #include <float.h>
 
-constexpr int VALUE_INTERVALS = 7;
-constexpr int TIME_INTERVALS = 10;
+constexpr int TIME_INTERVALS = 10; /* the most between the ticks of a time axis */
 constexpr int SECONDS_PER_DAY = 86400;
-#define DAYS_PER_MONTH (AFC_DAYS_PER_YEAR / 12)
+constexpr double DAYS_PER_MONTH = AFC_DAYS_PER_YEAR / 12;
 constexpr int FIRST_MONDAY = 2; /* 2000-01-03 */
 
 /* The least of 1, 2 or 5 times a power of ten that reaches `least`. */
 static double round_step(double least)
 {
-    double power = pow(10, floor(log10(least))), digit = least / power * (1 - 1e-9);
-    return power * (digit <= 1 ? 1 : digit <= 2 ? 2 : digit <= 5 ? 5 : 10);
+    static const int multiples[] = {1, 2, 5};
+    double power = pow(10, floor(log10(least)));
+    for (int i = 0; i < AFC_COUNT(multiples); i++)
+        if (least / power * (1 - 1e-9) <= multiples[i])
+            return power * multiples[i];
+    return power * 10;
 }
 
 static void add_tick(AfcAxis *axis, double at, const char *label, const char *context)
@@ -55,17 +56,25 @@ static const char *value_label(double value, double step, double size)
         afc_format("%.*f%s", decimals, value / pow(1000, thousands), suffixes[thousands]));
 }
 
-AfcAxis afc_value_axis(double low, double high)
+const char *afc_value_in_words(double value)
+{
+    /* Three digits, unless the rest come before the decimal point or the value is whole. */
+    double size = fmax(fabs(value), 1e-300);
+    bool is_whole = size < 100 && value == floor(value);
+    return value_label(value, is_whole ? 1 : size / 100, size);
+}
+
+AfcAxis afc_value_axis(double low, double high, int intervals)
 {
     double size = fmax(fabs(low), fabs(high));
-    if (size < 1e-300) {
+    if (!(size >= 1e-300)) {
         low = 0;
         high = 1;
     } else if (high - low < size * 1e-9) {
         low = fmax(low - size / 10, -DBL_MAX);
         high = fmin(high + size / 10, DBL_MAX);
     }
-    double step = round_step(high / VALUE_INTERVALS - low / VALUE_INTERVALS);
+    double step = round_step(high / intervals - low / intervals);
     double first = floor(low / step), last = ceil(high / step);
     AfcAxis axis = {.low = fmax(first * step, -DBL_MAX), .high = fmin(last * step, DBL_MAX)};
     size = fmax(fabs(axis.low), fabs(axis.high));
@@ -105,6 +114,23 @@ static const char *month_name(int month)
 static const char *year_name(int year)
 {
     return year > 0 ? afc_format("%d", year) : afc_format("%d BC", 1 - year);
+}
+
+const char *afc_time_in_words(double time, AfcStep step)
+{
+    if (step.unit == AFC_NUMBERS)
+        return afc_format("%.0f", time);
+    double seconds = round(time * SECONDS_PER_DAY);
+    Date date = date_of(seconds / SECONDS_PER_DAY);
+    if (step.unit == AFC_MONTHS && step.size % 12 == 0)
+        return year_name(date.year);
+    const char *month = afc_format("%s %s", month_name(date.month), year_name(date.year));
+    if (step.unit == AFC_MONTHS)
+        return month;
+    if (afc_step_class(step) != AFC_SUBDAILY)
+        return afc_format("%d %s", date.day, month);
+    int clock = (int)afc_floor_mod((int64_t)seconds, SECONDS_PER_DAY);
+    return afc_format("%02d:%02d on %d %s", clock / 3600, clock / 60 % 60, date.day, month);
 }
 
 static void add_month_ticks(AfcAxis *axis, int64_t step)
