@@ -10,7 +10,7 @@ WITH functions AS (
     JOIN pg_type ON pg_type.oid = prorettype
     JOIN pg_depend ON (classid, objid, deptype) = ('pg_proc'::regclass, p.oid, 'e')
     JOIN pg_extension ON pg_extension.oid = refobjid
-    WHERE extname = 'aviafc' AND proname !~ '^aviafc_'
+    WHERE extname = 'aviafc' AND obj_description(p.oid) !~ '^Internal: '
 ), spelt AS (
     SELECT DISTINCT proname, purpose, regexp_replace(result, '\w+_series', 'series') AS result,
            CASE WHEN prokind <> 'f' THEN 'Aggregates and window functions'

@@ -5,6 +5,7 @@
 #include "utils/guc.h"
 
 #include "numeric/simd/vector.h"
+#include "pg/verbs/progress.h"
 #include "pg/runtime/threads.h"
 
 #ifdef PG_MODULE_MAGIC_EXT
@@ -32,5 +33,6 @@ void _PG_init(void)
                              "The CPU may allow fewer. Every width gives the same results.",
                              &vector_width, AFC_MAX_LANES, widths, PGC_USERSET, 0, nullptr,
                              assign_vector_width, nullptr);
+    afc_define_progress_setting();
     MarkGUCPrefixReserved("aviafc");
 }

@@ -1,7 +1,10 @@
 #include "pg/verbs/verb.h"
 
 #include "pg/runtime/arrays.h"
+#include "pg/verbs/model_text.h"
+#include "pg/verbs/progress.h"
 
+#include "catalog/pg_type.h"
 #include "utils/datum.h"
 #include "utils/tuplestore.h"
 
@@ -51,8 +54,12 @@ AfcVerb afc_verb_arguments(FunctionCallInfo fcinfo)
         verb.notes_errors = afc_choice_argument(fcinfo, "on_error", policies) == 1;
     int model = afc_argument_index(fcinfo, "model");
     verb.model_is_null = model >= 0 && PG_ARGISNULL(model);
-    if (model >= 0)
-        verb.model = PG_ARGISNULL(model) ? afc_default_model() : afc_model_argument(fcinfo, model);
+    if (verb.model_is_null)
+        verb.model = afc_default_model();
+    else if (model >= 0 && afc_site(fcinfo)->types[model] == TEXTOID)
+        verb.model = afc_model_of_text(fcinfo, model);
+    else if (model >= 0)
+        verb.model = afc_model_argument(fcinfo, model);
     return verb;
 }
 
@@ -111,6 +118,7 @@ Datum afc_run_verb(AfcVerb *verb, AfcVerbBody body, const void *extra)
         afc_check_interrupts();
         verb->result = verb->result && !status ? datumCopy(verb->result, false, -1) : 0;
         afc_scope_close(scope);
+        afc_count_series(fcinfo);
     }
     fcinfo->isnull = !returns_rows && !verb->result;
     return verb->result;
