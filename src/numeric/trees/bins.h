@@ -1,0 +1,39 @@
+/* Inputs as bytes. Bin 0 holds the missing values, and category c is bin c + 1. */
+#ifndef AFC_BINS_H
+#define AFC_BINS_H
+
+#include "numeric/trees/boosting.h"
+
+constexpr int AFC_BINS = 256;
+
+/* A set of rows is a bit for each, so arrays of rows are padded to whole words of this many. */
+constexpr int AFC_ROWS_IN_WORD = 64;
+
+/* Inputs are counted and searched in panels of this many, one to a vector lane. */
+constexpr int AFC_PANEL = 8;
+
+typedef struct AfcBinnedInput {
+    int bins; /* bin 0 included */
+    bool is_category;
+    double *cuts;    /* a number in bin b > 0 lies above cuts[b - 2], and not above cuts[b - 1] */
+    uint8_t *column; /* each row's bin */
+} AfcBinnedInput;
+
+typedef struct AfcPanel {
+    int inputs, bins; /* the most bins of any of them */
+    int start;        /* of its cells in a histogram; bin b of lane j is cell b * AFC_PANEL + j */
+    uint8_t *rows;    /* AFC_PANEL bins for each row */
+} AfcPanel;
+
+typedef struct AfcBinned {
+    int words; /* of rows */
+    int input_count, panel_count;
+    int cells; /* in a histogram */
+    AfcBinnedInput *inputs;
+    AfcPanel *panels;
+} AfcBinned;
+
+/* A number gets at most `most` bins, which hold about as many rows each. */
+AfcBinned afc_bin(const AfcExamples *examples, int most);
+
+#endif

@@ -1,0 +1,340 @@
+#include "numeric/trees/boosting.h"
+
+#include "numeric/stats/random.h"
+#include "numeric/stats/summary.h"
+#include "numeric/trees/grow.h"
+#include "numeric/trees/medians.h"
+
+#include <float.h>
+
+/*
+ * The packed derivatives' sizes are scaled to add up to this, and scaled anew once they are off by
+ * the factor. With a unit of rounding for each row, any sum of them then stays below 2^31.
+ */
+constexpr double PACKED_SUM = 0x1p29;
+constexpr double PACKED_DRIFT = 2;
+/* No leaf moves a logarithm or log odds further than this, before the rate is applied. */
+constexpr double LONGEST_STEP = 4;
+/* The mean of a y that is all 0, or all 1, is taken to lie this near it. */
+constexpr double LEAST_MEAN = 1e-12;
+/* Errors below this share of y's largest size are rounding, which is not worth a tree. */
+constexpr double ROUNDING = 1e-13;
+/*
+ * Under absolute loss, an error below this share of y's interquartile range counts by its size, as
+ * in Huber's loss. By its sign alone, rows that are all but fitted would hide those that are not.
+ */
+constexpr double SMALL_ERROR = 0.02;
+
+typedef struct Booster {
+    const AfcBoosting *settings;
+    int n, trained, padded; /* rows: all, those not held out, and those in whole vectors */
+    double unit;            /* of y, which keeps its squares in range */
+    double *y, *scores, *weights;
+    AfcBinned binned;
+    AfcGrower grower;
+    AfcDerivativeSizes scale;
+    AfcRandom random;
+    AfcWeighted *residuals; /* room for the medians */
+} Booster;
+
+static bool scores_are_in_y_units(AfcLoss loss)
+{
+    return loss == AFC_SQUARED_LOSS || loss == AFC_ABSOLUTE_LOSS;
+}
+
+static double weight_of(const Booster *booster, int row)
+{
+    return booster->weights ? booster->weights[row] : 1;
+}
+
+/* The padding repeats the last row. It is in no sample, and only its size matters. */
+static double *padded_copy(const Booster *booster, const double *values, double unit)
+{
+    double *copy = afc_aligned((size_t)booster->padded);
+    for (int i = 0; values && i < booster->padded; i++)
+        copy[i] = values[afc_min(i, booster->n - 1)] / unit;
+    return copy;
+}
+
+/* The constant that, added to the scores, has the least loss; for log odds, nearly. */
+static double best_constant(const Booster *booster)
+{
+    AfcLoss loss = booster->settings->loss;
+    if (loss == AFC_ABSOLUTE_LOSS) {
+        for (int i = 0; i < booster->trained; i++)
+            booster->residuals[i] =
+                (AfcWeighted){booster->y[i] - booster->scores[i], weight_of(booster, i)};
+        return afc_weighted_median(booster->residuals, booster->trained);
+    }
+    double weight = 0, actual = 0, expected = 0, at_zero = afc_score_to_y(loss, 0);
+    for (int i = 0; i < booster->trained; i++) {
+        double score = booster->scores[i];
+        weight += weight_of(booster, i);
+        actual += weight_of(booster, i) * booster->y[i];
+        expected += weight_of(booster, i) * (score == 0 ? at_zero : afc_score_to_y(loss, score));
+    }
+    if (loss == AFC_SQUARED_LOSS)
+        return (actual - expected) / weight;
+    double least = LEAST_MEAN * weight, ratio = fmax(actual, least) / fmax(expected, DBL_MIN);
+    if (loss == AFC_POISSON_LOSS)
+        return log(ratio);
+    return log(ratio * fmax(weight - expected, least) / fmax(weight - actual, least));
+}
+
+/* False if there is nothing left to learn. */
+static bool differentiate(Booster *booster)
+{
+    for (bool is_rescaled = false;; is_rescaled = true) {
+        afc_check_interrupts();
+        AfcDerivativeSizes *scale = &booster->scale;
+        AfcDerivativeSizes sums = AFC_DISPATCH(afc_differentiate)(
+            booster->settings->loss, booster->y, booster->scores, booster->weights,
+            afc_padded(booster->n), *scale, booster->grower.derivatives);
+        if (!(sums.gradient > ROUNDING * booster->n && sums.hessian > ROUNDING) ||
+            !isfinite(sums.gradient + sums.hessian))
+            return false;
+        double most = fmax(sums.gradient * scale->gradient, sums.hessian * scale->hessian);
+        double least = fmin(sums.gradient * scale->gradient, sums.hessian * scale->hessian);
+        if (is_rescaled || (most < PACKED_SUM * PACKED_DRIFT && least > PACKED_SUM / PACKED_DRIFT))
+            return true;
+        /* A whole number for a hessian of 1 loses nothing to rounding. */
+        *scale = (AfcDerivativeSizes){PACKED_SUM / sums.gradient, PACKED_SUM / sums.hessian};
+        if (scale->hessian > 1)
+            scale->hessian = floor(scale->hessian);
+    }
+}
+
+/* Friedman, "Stochastic Gradient Boosting". */
+static void draw_sample(Booster *booster)
+{
+    uint64_t *sample = booster->grower.sample;
+    int whole = booster->trained / AFC_ROWS_IN_WORD, rest = booster->trained % AFC_ROWS_IN_WORD;
+    for (int word = 0; word < whole + (rest > 0); word++)
+        sample[word] = booster->settings->halves ? afc_random_bits(&booster->random) : UINT64_MAX;
+    if (rest > 0)
+        sample[whole] &= (UINT64_C(1) << rest) - 1;
+}
+
+/* Newton's step; under Poisson loss, the exact one. */
+static double own_step(const Booster *booster, AfcDerivatives total)
+{
+    double step = -(afc_gradient(total) / booster->scale.gradient) /
+                  (fmax(1, afc_hessian(total)) / booster->scale.hessian);
+    if (booster->settings->loss == AFC_POISSON_LOSS)
+        step = log(fmax(1 + step, DBL_MIN));
+    return booster->settings->loss == AFC_SQUARED_LOSS
+               ? step
+               : afc_clamp(step, -LONGEST_STEP, LONGEST_STEP);
+}
+
+/* Each node's step lies between its own and its parent's, nearer its own the more rows it has. */
+static void newton_steps(const Booster *booster, double *by_slot)
+{
+    const AfcGrower *grower = &booster->grower;
+    double steps[2 * AFC_MAX_LEAVES];
+    steps[0] = 0;
+    for (int k = 0; k < grower->node_count; k++) {
+        const AfcNode *node = &grower->nodes[k];
+        double trust = node->rows / fmax(1, node->rows + booster->settings->shrinkage);
+        steps[k] = trust * own_step(booster, node->total) + (1 - trust) * steps[node->parent];
+        if (node->left == 0)
+            by_slot[node->slot] = steps[k];
+    }
+}
+
+static void median_steps(const Booster *booster, double *by_slot)
+{
+    const AfcGrower *grower = &booster->grower;
+    int next[AFC_MAX_LEAVES], taken = 0;
+    for (const AfcNode *node = grower->nodes; node < grower->nodes + grower->node_count; node++) {
+        if (node->left == 0) {
+            next[node->slot] = taken;
+            taken += node->rows;
+        }
+    }
+    for (int word = 0; word < booster->binned.words; word++) {
+        for (uint64_t bits = grower->sample[word]; bits; bits &= bits - 1) {
+            int i = word * AFC_ROWS_IN_WORD + __builtin_ctzll(bits);
+            booster->residuals[next[grower->leaf_of[i]]++] =
+                (AfcWeighted){booster->y[i] - booster->scores[i], weight_of(booster, i)};
+        }
+    }
+    for (const AfcNode *node = grower->nodes; node < grower->nodes + grower->node_count; node++)
+        if (node->left == 0 && node->rows > 0)
+            by_slot[node->slot] =
+                afc_weighted_median(booster->residuals + next[node->slot] - node->rows, node->rows);
+}
+
+static double row_loss(AfcLoss loss, double y, double score)
+{
+    switch (loss) {
+    case AFC_SQUARED_LOSS:
+        return afc_square(y - score);
+    case AFC_ABSOLUTE_LOSS:
+        return fabs(y - score);
+    case AFC_POISSON_LOSS:
+        return 2 * (exp(score) - y + (y > 0 ? y * (log(y) - score) : 0));
+    default:
+        return fmax(score, 0) - y * score + log(1 + exp(-fabs(score)));
+    }
+}
+
+static double held_out_loss(const Booster *booster)
+{
+    double sum = 0, weight = 0;
+    for (int i = booster->trained; i < booster->n; i++) {
+        sum += weight_of(booster, i) *
+               row_loss(booster->settings->loss, booster->y[i], booster->scores[i]);
+        weight += weight_of(booster, i);
+    }
+    return sum / weight;
+}
+
+static double store_set(const AfcSplit *split, int categories, AfcInts *sets)
+{
+    int place = sets->count;
+    sets->count += afc_set_words(categories);
+    for (int bin = 1; bin <= categories; bin++)
+        sets->at[place + bin / AFC_BITS_IN_WORD] |= afc_bin_goes_right(split, bin)
+                                                    << bin % AFC_BITS_IN_WORD;
+    return place;
+}
+
+/* A split of the missing values from all the rest has its threshold at an end of the numbers. */
+static double threshold_of(const AfcSplit *split, const AfcBinnedInput *input)
+{
+    return split->last_left == 0 ? -DBL_MAX : fmin(input->cuts[split->last_left - 1], DBL_MAX);
+}
+
+static void store_tree(const Booster *booster, const double *steps, AfcTrees *trees, double *gains)
+{
+    const AfcGrower *grower = &booster->grower;
+    double unit = scores_are_in_y_units(trees->loss) ? booster->unit : 1;
+    AFC_APPEND(trees->roots, trees->links.count);
+    for (int k = 0; k < grower->node_count; k++) {
+        const AfcNode *node = &grower->nodes[k];
+        if (node->left == 0) {
+            AFC_APPEND(trees->links, 0);
+            AFC_APPEND(trees->values, unit * steps[node->slot]);
+            continue;
+        }
+        const AfcSplit *split = &node->split;
+        const AfcBinnedInput *input = &booster->binned.inputs[split->input];
+        double right_share = (double)grower->nodes[node->left + 1].rows / node->rows;
+        AfcLink link = {split->input, node->left - k, input->is_category, split->missing,
+                        (int)(255 * right_share + 0.5)};
+        AFC_APPEND(trees->links, afc_pack_link(link));
+        AFC_APPEND(trees->values, input->is_category
+                                      ? store_set(split, input->bins - 1, &trees->sets)
+                                      : threshold_of(split, input));
+        gains[split->input] +=
+            split->gain * booster->scale.hessian / afc_square(booster->scale.gradient);
+    }
+}
+
+static void add_tree(Booster *booster, AfcTrees *trees, double *gains)
+{
+    double steps[AFC_MAX_LEAVES] = {};
+    draw_sample(booster);
+    afc_grow(&booster->grower);
+    if (trees->loss == AFC_ABSOLUTE_LOSS)
+        median_steps(booster, steps);
+    else
+        newton_steps(booster, steps);
+    for (int slot = 0; slot < booster->grower.most_leaves; slot++)
+        steps[slot] *= booster->settings->rate;
+    const uint8_t *leaf_of = booster->grower.leaf_of;
+    double *scores = booster->scores;
+    for (int i = 0, count = afc_padded(booster->n); i < count; i++)
+        scores[i] += steps[leaf_of[i]];
+    store_tree(booster, steps, trees, gains);
+}
+
+static AfcTrees room_for_trees(const Booster *booster)
+{
+    int inputs = booster->binned.input_count, count = booster->settings->trees, words = 0;
+    size_t splits = (size_t)count * (size_t)(booster->grower.most_leaves - 1);
+    AfcTrees trees = {.loss = booster->settings->loss,
+                      .categories = {inputs, AFC_NEW(int, inputs)},
+                      .roots.at = AFC_NEW(int, count),
+                      .links.at = AFC_NEW(int, 2 * splits + (size_t)count),
+                      .values.at = AFC_NEW(double, 2 * splits + (size_t)count)};
+    for (int j = 0; j < inputs; j++) {
+        if (booster->binned.inputs[j].is_category) {
+            trees.categories.at[j] = booster->binned.inputs[j].bins - 1;
+            words = afc_max(words, afc_set_words(trees.categories.at[j]));
+        }
+    }
+    trees.sets.at = AFC_NEW(int, splits *(size_t)words);
+    return trees;
+}
+
+static double unit_of(const AfcExamples *examples, AfcLoss loss)
+{
+    if (loss == AFC_LOGISTIC_LOSS)
+        return 1;
+    double magnitude = afc_magnitude(examples->y, examples->n);
+    if (loss != AFC_ABSOLUTE_LOSS)
+        return magnitude;
+    double quartile_range =
+        afc_quantile(examples->y, examples->n, 0.75) - afc_quantile(examples->y, examples->n, 0.25);
+    return fmax(SMALL_ERROR * quartile_range, fmax(ROUNDING * magnitude, DBL_MIN));
+}
+
+static void set_up(Booster *booster, const AfcExamples *examples, const AfcBoosting *settings)
+{
+    int n = examples->n;
+    *booster = (Booster){.settings = settings,
+                         .n = n,
+                         .trained = n - settings->held_out,
+                         .unit = unit_of(examples, settings->loss),
+                         .binned = afc_bin(examples, settings->bins),
+                         .random = {settings->seed}};
+    booster->padded = afc_padded(n);
+    booster->y = padded_copy(booster, examples->y, booster->unit);
+    booster->scores = padded_copy(booster, examples->offsets,
+                                  scores_are_in_y_units(settings->loss) ? booster->unit : 1);
+    if (examples->weights)
+        booster->weights = padded_copy(booster, examples->weights, afc_mean(examples->weights, n));
+    if (settings->loss == AFC_ABSOLUTE_LOSS)
+        booster->residuals = AFC_NEW(AfcWeighted, n);
+    booster->grower = afc_grower_new(&booster->binned, afc_min(settings->leaves, booster->trained),
+                                     settings->leaf_rows);
+}
+
+/* Starts the scores at the best constant, and returns that as a score of y in its own unit. */
+static double start_scores(const Booster *booster)
+{
+    AfcLoss loss = booster->settings->loss;
+    double constant = best_constant(booster);
+    for (int i = 0; i < booster->padded; i++)
+        booster->scores[i] += constant;
+    return scores_are_in_y_units(loss) ? constant * booster->unit : constant + log(booster->unit);
+}
+
+AfcBoosted afc_boost(const AfcExamples *examples, const AfcBoosting *settings)
+{
+    assert(settings->held_out >= 0 && settings->held_out < examples->n);
+    assert(settings->trees >= 0 && settings->trees <= AFC_MAX_TREES);
+    Booster booster;
+    set_up(&booster, examples, settings);
+    AfcTrees trees = room_for_trees(&booster);
+    trees.base = start_scores(&booster);
+    double *gains = AFC_NEW(double, examples->inputs);
+    AfcBoosted best = {trees, AFC_NEW(double, examples->inputs), held_out_loss(&booster)};
+    while (examples->inputs > 0 && trees.roots.count < settings->trees &&
+           trees.roots.count - best.trees.roots.count <= settings->patience &&
+           differentiate(&booster)) {
+        add_tree(&booster, &trees, gains);
+        double loss = held_out_loss(&booster);
+        if (settings->held_out > 0 && !(loss < best.held_out_loss))
+            continue;
+        best.trees = trees;
+        best.held_out_loss = loss;
+        memcpy(best.gains, gains, (size_t)examples->inputs * sizeof *gains);
+    }
+    if (settings->loss == AFC_SQUARED_LOSS)
+        best.held_out_loss = sqrt(best.held_out_loss);
+    best.held_out_loss *= booster.unit;
+    return best;
+}

@@ -1,0 +1,187 @@
+/* Boosted trees. The expected values follow from how each test's y is made. */
+#include "check.h"
+#include "draws.h"
+
+#include "numeric/simd/vector.h"
+#include "numeric/trees/boosting.h"
+#include "numeric/trees/medians.h"
+
+constexpr int N = 3001;
+
+/* Input 0 is 0, 1 or 2 by turns. Input 1 is noise. */
+static AfcExamples three_groups(double **x, double **y)
+{
+    AfcRandom random = {1};
+    *x = draw(&random, 2 * N, 1);
+    *y = AFC_NEW(double, N);
+    for (int i = 0; i < N; i++)
+        (*x)[i] = i % 3;
+    return (AfcExamples){.n = N, .inputs = 2, .x = *x, .stride = N, .y = *y};
+}
+
+static AfcTrees converged(const AfcExamples *examples, AfcLoss loss)
+{
+    AfcBoosting settings = AFC_USUAL_BOOSTING;
+    settings.loss = loss;
+    settings.rate = 0.5;
+    AfcTrees trees = afc_boost(examples, &settings).trees;
+    assert_ok(afc_trees_check(&trees, examples->inputs));
+    return trees;
+}
+
+static double at(const AfcTrees *trees, double first)
+{
+    return afc_trees_predict(trees, (double[]){first, 0});
+}
+
+static void each_loss_finds_its_own_centre(void **)
+{
+    double *x, *y;
+    AfcExamples examples = three_groups(&x, &y);
+    examples.n = 3000;
+    examples.inputs = 1;
+    for (int i = 0; i < N; i++) /* a quarter of a group lie high */
+        y[i] = (1 + x[i]) * (i / 3 % 4 == 0 ? 0.3 : 0.1);
+    for (AfcLoss loss = 0; loss <= AFC_LOGISTIC_LOSS; loss++) {
+        AfcTrees trees = converged(&examples, loss);
+        for (int group = 0; group < 3; group++)
+            assert_close(at(&trees, group), (1 + group) * (loss == AFC_ABSOLUTE_LOSS ? 0.1 : 0.15),
+                         1e-5);
+    }
+}
+
+static void weights_and_offsets_count(void **)
+{
+    double *x, *y, *weights = AFC_NEW(double, N);
+    AfcExamples examples = three_groups(&x, &y);
+    examples.n = 3000;
+    examples.inputs = 1;
+    examples.weights = weights;
+    examples.offsets = afc_filled(5, N);
+    for (int i = 0; i < N; i++) {
+        y[i] = x[i] + (i / 3 % 2) * 4;
+        weights[i] = i / 3 % 2 ? 3 : 1;
+    }
+    AfcTrees means = converged(&examples, AFC_SQUARED_LOSS);
+    AfcTrees medians = converged(&examples, AFC_ABSOLUTE_LOSS);
+    assert_close(at(&means, 2), 2 + 3 - 5, 1e-4);
+    assert_close(at(&medians, 2), 2 + 4 - 5, 1e-4);
+}
+
+static void missing_values_are_learned_or_averaged(void **)
+{
+    double *x, *y;
+    AfcExamples examples = three_groups(&x, &y);
+    for (int i = 0; i < N; i++)
+        y[i] = 10 * x[i];
+    AfcTrees trees = converged(&examples, AFC_SQUARED_LOSS);
+    assert_close(at(&trees, NAN), 10, 0.1);
+    for (int group = 0; group < 3; group++) {
+        for (int i = 0; i < N; i++)
+            x[i] = i % 3 == group ? (double)NAN : i % 3;
+        trees = converged(&examples, AFC_SQUARED_LOSS);
+        assert_close(at(&trees, NAN), 10 * group, 1e-4);
+    }
+}
+
+static void one_split_divides_categories_in_any_order(void **)
+{
+    double *x, *y;
+    AfcExamples examples = three_groups(&x, &y);
+    examples.is_category = (bool[]){true, false};
+    for (int i = 0; i < N; i++) {
+        x[i] = i % 250;
+        y[i] = i % 250 % 5 == 2;
+    }
+    AfcBoosting stump = {.trees = 1, .leaves = 2, .rate = 1, .leaf_rows = 20, .bins = 255};
+    AfcTrees trees = afc_boost(&examples, &stump).trees;
+    for (int category = 0; category < 250; category++)
+        assert_close(at(&trees, category), category % 5 == 2, 1e-5);
+    assert_close(at(&trees, 252), 0.2, 0.003);
+}
+
+static void held_out_rows_stop_the_learning_of_noise(void **)
+{
+    AfcRandom random = {2};
+    AfcExamples examples = {N, 5, draw(&random, 5 * N, 1), N, .y = draw(&random, N, 1)};
+    AfcBoosting settings = AFC_USUAL_BOOSTING;
+    settings.held_out = 1000;
+    AfcBoosted boosted = afc_boost(&examples, &settings);
+    assert_true(boosted.trees.roots.count < 10);
+    assert_close(boosted.held_out_loss, 1, 0.06);
+}
+
+static void every_width_gives_the_same_bits(void **)
+{
+    AfcRandom random = {3};
+    double *x = draw(&random, 11 * N, 1), *y = AFC_NEW(double, N);
+    for (int i = 0; i < N; i++) {
+        x[i] = afc_random_below(&random, 200);
+        y[i] = sin(x[i]) + x[N + i] * x[10 * N + i] > draw_normal(&random);
+        x[N + i] = i % 7 ? x[N + i] : NAN;
+    }
+    AfcExamples examples = {N, 11, x, N, (bool[11]){true}, y};
+    AfcBoosting settings = {AFC_LOGISTIC_LOSS, 10, 31, 0.1, 20, 255, .halves = true};
+    AfcTrees widest = afc_boost(&examples, &settings).trees;
+    for (int lanes = 2; lanes <= AFC_MAX_LANES; lanes *= 2) {
+        afc_choose_lanes(lanes);
+        AfcTrees trees = afc_boost(&examples, &settings).trees;
+        assert_int_equal(trees.values.count, widest.values.count);
+        assert_memory_equal(trees.values.at, widest.values.at, trees.values.count * sizeof(double));
+    }
+}
+
+static void unsafe_trees_are_refused(void **)
+{
+    int stump = afc_pack_link((AfcLink){.step = 1});
+    const int faults[][5] = {
+        {afc_pack_link((AfcLink){.input = 1, .step = 1})},
+        {afc_pack_link((AfcLink){.step = 4})},
+        {afc_pack_link((AfcLink){.missing = AFC_MISSING_BOTH})},
+        {afc_pack_link((AfcLink){.step = 1, .by_set = true})},
+        {stump, stump},
+    };
+    int links[5] = {stump};
+    AfcTrees trees = {.categories = {1, (int[1]){}},
+                      .roots = {1, (int[1]){}},
+                      .links = {5, links},
+                      .values = {5, (double[5]){}}};
+    assert_ok(afc_trees_check(&trees, 1));
+    for (int k = 0; k < AFC_COUNT(faults); k++) {
+        memcpy(links, faults[k], sizeof links);
+        assert_int_equal(afc_trees_check(&trees, 1), AFC_ARGUMENT);
+    }
+}
+
+static void the_median_has_half_the_weight_below_it(void **)
+{
+    AfcRandom random = {4};
+    for (int count = 1; count < 200; count++) {
+        AfcWeighted items[200];
+        for (int i = 0; i < count; i++)
+            items[i] =
+                (AfcWeighted){afc_random_below(&random, 20), 1 + afc_random_below(&random, 9)};
+        double median = afc_weighted_median(items, count), below = 0, up_to = 0, all = 0;
+        for (int i = 0; i < count; i++) {
+            below += items[i].weight * (items[i].value < median);
+            up_to += items[i].weight * (items[i].value <= median);
+            all += items[i].weight;
+        }
+        assert_true(below < all / 2 && up_to >= all / 2);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_loss_finds_its_own_centre),
+        cmocka_unit_test(weights_and_offsets_count),
+        cmocka_unit_test(missing_values_are_learned_or_averaged),
+        cmocka_unit_test(one_split_divides_categories_in_any_order),
+        cmocka_unit_test(held_out_rows_stop_the_learning_of_noise),
+        cmocka_unit_test(every_width_gives_the_same_bits),
+        cmocka_unit_test(unsafe_trees_are_refused),
+        cmocka_unit_test(the_median_has_half_the_weight_below_it),
+    };
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
