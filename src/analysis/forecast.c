@@ -3,36 +3,68 @@
 #include "numeric/stats/distributions.h"
 #include "numeric/stats/summary.h"
 
-constexpr int FEWEST_CYCLES = 3;
-constexpr double MOST_CHANCE = 0.05;
+constexpr int FEWEST_CYCLES = 3;     /* that must lack a time before it is called unobserved */
+constexpr double MOST_CHANCE = 0.05; /* that random gaps make any time of a cycle look so */
+constexpr double SELDOM = 0.1;       /* a share of the cycles */
+
+/* How often one time of a cycle has come in the history, and how often it had a value. */
+typedef struct Attendance {
+    int cycles, known;
+} Attendance;
+
+static bool is_seldom_observed(Attendance time)
+{
+    return time.known <= SELDOM * time.cycles;
+}
+
+/* Chernoff's bound on the logarithm of the chance of so few values, given the share of gaps. */
+static double log_chance(Attendance time, double gap_share)
+{
+    int gaps = time.cycles - time.known;
+    if (time.known > (1 - gap_share) * time.cycles)
+        return 0;
+    double result = gaps * log(gap_share * time.cycles / gaps);
+    if (time.known > 0)
+        result += time.known * log((1 - gap_share) * time.cycles / time.known);
+    return result;
+}
+
+static int place_in_cycle(int t, double period)
+{
+    return afc_min((int)(t - floor(t / period) * period), (int)period - 1);
+}
 
 /*
- * Marks the places in a cycle that are never observed, such as night hours, unless the gaps
- * elsewhere are so common that chance explains them. Returns whether there are any.
+ * Marks the empty slots at the times of a cycle that are seldom or never observed, such as night
+ * hours, unless gaps elsewhere are so common that chance explains them. Returns whether it did.
  */
 static bool mark_unobserved(const AfcData *data, double period, bool *unobserved)
 {
     int first = afc_first_known(data->y, data->n), end = afc_known_end(data->y, data->n);
     int places = (int)period;
-    int *cycles = AFC_NEW(int, places), *known = AFC_NEW(int, places);
-    int *place = AFC_NEW(int, data->n + data->horizon);
-    for (int t = first; t < data->n + data->horizon; t++) {
-        place[t] = afc_min((int)(t - floor(t / period) * period), places - 1);
-        if (t < end) {
-            cycles[place[t]]++;
-            known[place[t]] += !isnan(data->y[t]);
+    Attendance *times = AFC_NEW(Attendance, places);
+    for (int t = first; t < end; t++) {
+        times[place_in_cycle(t, period)].cycles++;
+        times[place_in_cycle(t, period)].known += !isnan(data->y[t]);
+    }
+    double slots = 0, gaps = 0;
+    for (int p = 0; p < places; p++)
+        if (!is_seldom_observed(times[p])) {
+            slots += times[p].cycles;
+            gaps += times[p].cycles - times[p].known;
         }
-    }
-    double slots = 0, missing = 0;
-    for (int p = 0; p < places; p++) {
-        slots += known[p] > 0 ? cycles[p] : 0;
-        missing += known[p] > 0 ? cycles[p] - known[p] : 0;
-    }
-    double needed = fmax(FEWEST_CYCLES, log(MOST_CHANCE / places) / log(missing / slots));
+    /* Rows that begin just after such times and end just before them, as two summers do. */
+    int edges = (times[place_in_cycle(first - 1, period)].known == 0) +
+                (times[place_in_cycle(end, period)].known == 0);
+
     bool found = false;
-    for (int t = first; t < data->n + data->horizon; t++)
-        if (known[place[t]] == 0 && cycles[place[t]] >= needed)
+    for (int t = first; t < data->n + data->horizon; t++) {
+        Attendance time = times[place_in_cycle(t, period)];
+        if ((t >= data->n || isnan(data->y[t])) && time.cycles > 0 &&
+            time.cycles + edges >= FEWEST_CYCLES && is_seldom_observed(time) &&
+            log_chance(time, gaps / slots) < log(MOST_CHANCE / places))
             found = unobserved[t] = true;
+    }
     return found;
 }
 
@@ -96,7 +128,10 @@ static AfcStatus make(const AfcModel *model, const AfcData *data, AfcBounds boun
                       AfcForecast *forecast)
 {
     *forecast = (AfcForecast){.data = *data, .path = afc_path_new(data, want), .bounds = bounds};
-    AFC_TRY((model->state ? afc_run : afc_fit_and_run)(model, data, forecast->path));
+    forecast->fitted = model;
+    if (!model->state)
+        AFC_TRY(afc_fit(model, data, AFC_TO_RUN, &forecast->fitted));
+    AFC_TRY(afc_run(forecast->fitted, data, forecast->path));
     if (isnan(bounds.lower)) {
         double least, greatest;
         afc_range(data->y, data->n, &least, &greatest);
@@ -178,7 +213,7 @@ AfcBounds afc_forecast_interval(const AfcForecast *forecast, int t, double devia
 const char *afc_slot_note(const AfcForecast *forecast, int t)
 {
     if (afc_is_unobserved(forecast, t))
-        return "this time of the cycle is never observed";
+        return "this time of the cycle is never observed, or hardly ever";
     double value = forecast->path->value[t];
     if (isnan(value))
         return "a regressor is missing";

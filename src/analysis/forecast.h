@@ -12,10 +12,11 @@ typedef struct AfcBounds {
 
 typedef struct AfcForecast {
     AfcData data;
+    const AfcModel *fitted;
     AfcPath *path;
     AfcBounds bounds;
     const double *ceiling;  /* by slot: the most that the capacity allows; nullptr without one */
-    const bool *unobserved; /* by slot: its place in a cycle never has a value; NULL if none is */
+    const bool *unobserved; /* by slot: its time of a cycle seldom has a value; may be nullptr */
 } AfcForecast;
 
 /* Applies a fitted model, or fits one first. Every slot of the horizon is finite or unobserved. */

@@ -22,6 +22,7 @@ AfcPath *afc_path_new(const AfcData *data, AfcWant want)
     path->memory = AFC_NEW(double, afc_min((int)length, AFC_MAX_MEMORY));
     if (want == AFC_WANT_COMPONENTS) {
         path->seasonal = AFC_NEW(double, length);
+        path->calendar = AFC_NEW(double, length);
         path->holiday = AFC_NEW(double, length);
         path->regressors = AFC_NEW(double, length);
     }
@@ -37,8 +38,9 @@ AfcPath *afc_nested_path(const AfcPath *outer, const AfcData *data, AfcWant want
 
 void afc_path_shift(AfcPath *path, int slots)
 {
-    double **arrays[] = {&path->value, &path->spread,   &path->zero,    &path->centre,
-                         &path->skew,  &path->seasonal, &path->holiday, &path->regressors};
+    double **arrays[] = {&path->value,    &path->spread,  &path->zero,
+                         &path->centre,   &path->skew,    &path->seasonal,
+                         &path->calendar, &path->holiday, &path->regressors};
     for (int i = 0; i < AFC_COUNT(arrays); i++)
         if (*arrays[i])
             *arrays[i] += slots;

@@ -60,6 +60,7 @@ typedef struct AfcPath {
 
     /* With AFC_WANT_COMPONENTS: additive, in y's units, 0 at first. The trend is what remains. */
     double *seasonal, *holiday, *regressors;
+    double *calendar;  /* the part of `seasonal` that is owed to the leap day and the weekday mix */
     bool has_seasonal; /* left false, the seasonal part is estimated from the values */
 
     char title[256]; /* what ran; the kind's name at first */
