@@ -16,6 +16,7 @@ def test_a_new_model_works_with_the_verbs(tmp_path: Path) -> None:
     steps = re.findall(r"^\d\. [^`]*`([^`]+)`.*?```\w+\n(.*?)```", page, re.S | re.M)
     assert len(steps) == 3
     for name, code in steps:
+        (tree / name).parent.mkdir(exist_ok=True)
         with (tree / name).open("a") as file:
             file.write(code)
 
