@@ -31,6 +31,18 @@ int afc_find_role(const AfcData *data, AfcRole role)
     return -1;
 }
 
+AfcData afc_only_capacity(const AfcData *data)
+{
+    int column = afc_find_role(data, AFC_CAPACITY);
+    if (column < 0)
+        return afc_without_regressors(data);
+    AfcData only = *data;
+    only.regressors = 1;
+    only.x = afc_regressor(data, column);
+    only.roles = data->roles + column;
+    return only;
+}
+
 const double *afc_ceiling(const AfcData *data)
 {
     int column = afc_find_role(data, AFC_CAPACITY);

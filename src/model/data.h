@@ -66,6 +66,7 @@ static inline bool afc_has_calendar(const AfcData *data)
 /* A view of n slots starting at `from`, then `horizon` more. No y after those n can be reached. */
 AfcData afc_slice(const AfcData *data, int from, int n, int horizon);
 AfcData afc_without_regressors(const AfcData *data);
+AfcData afc_only_capacity(const AfcData *data); /* without the other regressors */
 
 /* By slot, the most that y can be; infinite where that is unknown. nullptr without a capacity. */
 const double *afc_ceiling(const AfcData *data);

@@ -72,7 +72,7 @@ static AfcStatus fit_in_scope(AfcModel *model, const AfcData *data, AfcPurpose p
     const AfcKind *kind = model->kind;
     if (!afc_is_series(data))
         AFC_TRY(afc_require_rows(model));
-    if (data->regressors > 0 && !afc_uses_regressors(model))
+    if (data->regressors > afc_only_capacity(data).regressors && !afc_uses_regressors(model))
         return afc_hint(afc_fail(AFC_ARGUMENT, "%s cannot use regressors", kind->name),
                         "Build the series without x, or use a model that takes regressors, such as "
                         "auto() or sarima().");

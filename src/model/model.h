@@ -29,6 +29,8 @@ typedef enum AfcKindFlag : unsigned {
     AFC_TAKES_ANY_DATA = 128,
     /* Its options are in y's units, so a wrapper that rescales y must go inside it. */
     AFC_NEEDS_OWN_UNITS = 1024,
+    /* Gives its nested models y and x as they are, so each can heed a capacity and a pool. */
+    AFC_HANDS_DATA_ON = 4096,
 } AfcKindFlag;
 
 /* Why a model is fitted. A wrapper hands it on to the models that it nests. */
@@ -193,10 +195,10 @@ static inline AfcStep afc_training_step(const AfcTraining *training)
     return (AfcStep){.unit = training->unit, .size = (int64_t)fmin(training->step, 0x1p62)};
 }
 
-/* The data for a nested model: without the regressors, unless that model can use them. */
+/* The data for a nested model: with no regressor but a capacity, unless that model can use them. */
 static inline AfcData afc_data_for(const AfcModel *nested, const AfcData *data)
 {
-    return afc_uses_regressors(nested) ? *data : afc_without_regressors(data);
+    return afc_uses_regressors(nested) ? *data : afc_only_capacity(data);
 }
 
 /* The usual refusal of a fit: "sarima needs at least 14 observations, but has 5". */

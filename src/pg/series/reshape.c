@@ -1,5 +1,6 @@
 /* Series from series: align(), difference() and extend_regressors(); and points(). */
 #include "pg/runtime/arrays.h"
+#include "pg/series/network.h"
 #include "pg/series/zones.h"
 #include "pg/verbs/verb.h"
 
@@ -83,6 +84,7 @@ static AfcStatus take_difference(AfcVerb *verb, const void *argument)
     for (int step = series->history - 1; step >= lag; step--)
         series->y[step] -= series->y[step - lag];
     series->value.meta.curves = nullptr; /* they lead up to counts, not to changes */
+    afc_forget_network(&series->value.meta);
     verb->result = afc_laid_out_datum(series, lag);
     return AFC_OK;
 }
@@ -108,6 +110,7 @@ static AfcStatus extend_column(const AfcVerb *verb, double *column, int end, boo
     alone.series.y = column;
     alone.series.curves = nullptr;
     alone.series.value.regressors = 0;
+    afc_forget_network(&alone.series.value.meta);
     AfcForecast forecast;
     AFC_TRY(afc_verb_forecast(&alone, known, end - known, AFC_WANT_FORECASTS, &forecast));
     for (int step = known; step < end; step++)

@@ -3,6 +3,7 @@
 #include "miscadmin.h"
 
 #include "pg/series/curves.h"
+#include "pg/series/network.h"
 #include "pg/series/order.h"
 
 constexpr int FEW_ROWS = 7;
@@ -221,7 +222,7 @@ AfcStatus afc_series_data(AfcSeries *series, int history, int horizon, AfcData *
                       .step = timeline->step,
                       .start = timeline->start,
                       .labeller = &timeline->labeller};
-    return AFC_OK;
+    return afc_add_network(&series->value.meta, data);
 }
 
 int afc_forecast_slot(AfcSeries *series, const AfcData *data, int step)

@@ -22,6 +22,9 @@ static const AfcField meta_fields[] = {
     AFC_TEXT(AfcMeta, hint, AFC_OPTIONAL),
     AFC_TEXT(AfcMeta, note, AFC_OPTIONAL),
     AFC_TEXT(AfcMeta, curves, AFC_OPTIONAL),
+    AFC_INT(AfcMeta, capacity, 1, AFC_MAX_REGRESSORS, AFC_OPTIONAL),
+    AFC_REAL(AfcMeta, most, DBL_MIN, DBL_MAX, AFC_OPTIONAL),
+    AFC_RECORDS(AfcMeta, pool, afc_pool_record, AFC_LIST(1, 1), AFC_OPTIONAL),
 };
 
 AFC_DEFINE_RECORD(afc_meta_record, AfcMeta, meta_fields);

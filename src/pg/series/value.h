@@ -5,6 +5,8 @@
 #include "pg/runtime/call.h"
 #include "pg/series/clock.h"
 
+#include "model/pool/pool.h"
+
 /* The keys of `meta`. Absent numbers are NaN or AFC_UNSET. */
 typedef struct AfcMeta {
     const char *time_zone;
@@ -16,6 +18,9 @@ typedef struct AfcMeta {
     const char *fault, *hint; /* what was wrong with rows that the arrays can't show */
     const char *note;
     const char *curves; /* from bookings(), packed by curves.c */
+    int capacity;       /* which regressor it is, from 1 */
+    double most;        /* y for each unit of it; absent for no ceiling */
+    AfcPools pool;      /* one, from pool() */
 } AfcMeta;
 
 AFC_DECLARE_RECORD(afc_meta_record, AfcMeta);

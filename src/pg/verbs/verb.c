@@ -1,8 +1,12 @@
 #include "pg/verbs/verb.h"
 
 #include "pg/runtime/arrays.h"
+<<<<<<< Updated upstream
 #include "pg/verbs/model_text.h"
 #include "pg/verbs/progress.h"
+=======
+#include "pg/series/network.h"
+>>>>>>> Stashed changes
 
 #include "catalog/pg_type.h"
 #include "utils/datum.h"
@@ -132,6 +136,7 @@ AfcStatus afc_verb_forecast(AfcVerb *verb, int history, int horizon, AfcWant wan
     bool is_past = history < verb->series.history;
     AFC_TRY(
         (is_past ? afc_replay : afc_forecast)(verb->model, &data, verb->bounds, want, forecast));
+    afc_note_unused_pool(&data, forecast->path);
     if (verb->model_is_null)
         afc_path_note(forecast->path, "the model is NULL, so the default was used");
     if (verb->series.note[0])
