@@ -4,29 +4,31 @@
 
 #include "analysis/forecast.h"
 
-typedef struct AfcTotal {
-    const AfcForecast *forecast;
-    int origin, lags; /* the slot after the last known y; the psi weights in use */
-    double unit;      /* the largest spread: keeps squares in range */
-    double *norm;     /* the sum of psi^2 up to each lag */
-    double *loading;  /* of the sum on each shock since the origin */
-    int reached;      /* shocks that have come in */
-    /* The first `old` shocks now load alike, so two sums stand for them. */
-    int old;
-    double old_sum, old_squares;
-    double value, weight;
-} AfcTotal;
+typedef struct AfcTotal AfcTotal;
 
-AfcTotal afc_total_new(const AfcForecast *forecast);
+/* An empty sum of at most `terms` terms. Use it only in the scope that made it. */
+AfcTotal *afc_total_new(const AfcForecast *forecast, int terms);
 
 /* Starts a new sum. Slots must go on in order. */
 void afc_total_reset(AfcTotal *total);
 
-/* Adds the forecast of slot t, which lies at or after the origin and is not NaN. */
+/* Adds the forecast of slot t, which lies after the last known y and is not NaN. */
 void afc_total_add(AfcTotal *total, int t, double weight);
 
-/* The sum at a deviate, as afc_forecast_at gives one slot. */
-double afc_total_at(const AfcTotal *total, double deviate);
+/* Adds what the last known y lacks of its whole period, as far as it may be unfinished. */
+void afc_total_add_remainder(AfcTotal *total, double weight);
+
+/* Whether the model takes the last known y for only a part of its period. */
+static inline bool afc_holds_unfinished(const AfcForecast *forecast)
+{
+    return forecast->path->unfinished.probability > 0.5;
+}
+
+/* The sum of the point forecasts. */
+double afc_total_value(const AfcTotal *total);
+
+/* The sum's interval, as afc_forecast_interval gives one slot's. */
+AfcBounds afc_total_interval(AfcTotal *total, double deviate);
 
 /* Fails if a sum has overflowed. */
 AfcStatus afc_check_sum(double sum);

@@ -41,4 +41,9 @@ static inline double afc_random_uniform(AfcRandom *random)
     return ((double)(afc_random_bits(random) >> 12) + 0.5) * 0x1p-52;
 }
 
+/* Standard normal. A longer list from the same state begins with the shorter one. */
+void afc_random_normals(AfcRandom *random, double *values, int count);
+
+double afc_random_chi_square(AfcRandom *random, double freedom);
+
 #endif

@@ -1,24 +1,25 @@
 /* backtest(): forecasts from earlier origins, beside what then happened. */
-#include "numeric/stats/summary.h"
 #include "pg/verbs/verb.h"
+
+#include "analysis/backtest.h"
 
 typedef struct Origins {
     int count, stride;
 } Origins;
 
-static AfcStatus emit_origin(AfcVerb *verb, int history, const char *shortfall)
+static AfcStatus emit_origin(void *context, const AfcBacktest *backtest, int history)
 {
+    AfcVerb *verb = context;
     AfcSeries *series = &verb->series;
     AfcForecast forecast;
-    AFC_TRY(afc_verb_forecast(verb, history, verb->horizon, AFC_WANT_FORECASTS, &forecast));
-    afc_path_note(forecast.path, "%s", shortfall);
-    const AfcData *past = &forecast.data;
-    double scale = afc_naive_error(past->y, past->n, afc_main_period(past->step, 0));
+    AFC_TRY(afc_verb_forecast(verb, history, backtest->horizon, AFC_WANT_FORECASTS, &forecast));
+    afc_path_note(forecast.path, "%s", backtest->note);
+    double scale = afc_backtest_scale(&forecast);
     double deviate = afc_verb_deviate(verb, &forecast);
     NullableDatum title = afc_shared_text(forecast.path->title);
     NullableDatum note = afc_shared_text(forecast.path->note);
-    for (int h = 0; h < verb->horizon; h++) {
-        int t = afc_forecast_slot(series, past, history + h);
+    for (int h = 0; h < backtest->horizon; h++) {
+        int t = afc_forecast_slot(series, &forecast.data, history + h);
         afc_row_time(verb, history - 1);
         afc_row_time(verb, history + h);
         afc_row_datum(&verb->row, Int32GetDatum(h + 1));
@@ -32,35 +33,37 @@ static AfcStatus emit_origin(AfcVerb *verb, int history, const char *shortfall)
     return AFC_OK;
 }
 
+static const char *label_origin(void *context, int history)
+{
+    const AfcVerb *verb = context;
+    return afc_series_time_text(&verb->series, history - 1);
+}
+
+/* One row at step 0, like that of a series that fails. */
+static void emit_skipped(void *context, int history)
+{
+    constexpr int empty_columns = 6; /* from actual to model */
+    AfcVerb *verb = context;
+    afc_row_time(verb, history - 1);
+    afc_row_time(verb, history - 1);
+    afc_row_datum(&verb->row, Int32GetDatum(0));
+    for (int i = 0; i < empty_columns; i++)
+        afc_row_null(&verb->row);
+    afc_row_text(&verb->row, afc_error()->message);
+    afc_emit_row(verb->fcinfo, &verb->row);
+}
+
 static AfcStatus emit_backtest(AfcVerb *verb, const void *argument)
 {
     const Origins *wanted = argument;
-    const AfcSeries *series = &verb->series;
-    int first = afc_first_known(series->y, series->history);
-    int latest = series->history - verb->horizon;
-    if (latest <= first)
-        return afc_hint(afc_fail(AFC_DATA,
-                                 "a backtest over %d steps needs more than the %d of history",
-                                 verb->horizon, series->history - first),
-                        "Use a shorter horizon.");
-    int origins = afc_min(wanted->count, (latest - first - 1) / wanted->stride + 1);
-    AFC_TRY(afc_model_check_work(verb->model, origins, latest));
-    const char *shortfall =
-        origins == wanted->count
-            ? ""
-            : afc_format("the history has room for only %d of %d origins", origins, wanted->count);
-
-    for (int back = origins - 1; back >= 0; back--) {
-        int history = latest - back * wanted->stride;
-        AfcScope *scope = afc_scope_open();
-        AfcStatus status = emit_origin(verb, history, shortfall);
-        afc_scope_close(scope);
-        if (status && afc_is_data_failure(status))
-            status = afc_within(status, "at origin %d of %d, %s", origins - back, origins,
-                                afc_series_time_text(series, history - 1));
-        AFC_TRY(status);
-    }
-    return AFC_OK;
+    AfcBacktest backtest;
+    AFC_TRY(afc_plan_backtest(verb->model, verb->series.y, verb->series.history, verb->horizon,
+                              wanted->count, wanted->stride, &backtest));
+    return afc_run_backtest(&backtest,
+                            (AfcOriginVisitor){.score = emit_origin,
+                                               .label = label_origin,
+                                               .skip = verb->notes_errors ? emit_skipped : nullptr,
+                                               .context = verb});
 }
 
 PG_FUNCTION_INFO_V1(afc_backtest);
@@ -68,11 +71,11 @@ Datum afc_backtest(PG_FUNCTION_ARGS)
 {
     AfcVerb verb = afc_verb_arguments(fcinfo);
     afc_require_horizon(&verb);
-    Datum stride;
     Origins origins = {.count = afc_int_argument(fcinfo, "origins", 1, AFC_MAX_FITS),
-                       .stride = afc_optional_argument(fcinfo, "stride", &stride)
-                                     ? afc_int_argument(fcinfo, "stride", 1, AFC_MAX_LENGTH)
-                                     : verb.horizon};
+                       .stride = verb.horizon};
+    Datum stride;
+    if (afc_optional_argument(fcinfo, "stride", &stride))
+        origins.stride = afc_int_argument(fcinfo, "stride", 1, AFC_MAX_LENGTH);
     afc_raise_if(afc_prepare_refit(&verb.model, origins.count));
     afc_check_result_rows((double)origins.count * verb.horizon);
     return afc_run_verb(&verb, emit_backtest, &origins);

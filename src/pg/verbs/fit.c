@@ -1,5 +1,5 @@
 /* The verbs that look at the history: fit(), residuals() and components(). */
-#include "pg/verbs/verb.h"
+#include "pg/verbs/steps.h"
 
 static AfcStatus fit(AfcVerb *verb, const void *unused)
 {
@@ -34,6 +34,7 @@ static AfcStatus residuals(AfcVerb *verb, const void *unused)
             series->y[step] - forecast.path->value[afc_step_slot(&series->timeline, step)]);
     series->length = series->history;
     series->value.regressors = 0;
+    series->value.meta.curves = nullptr;
     verb->result = afc_laid_out_datum(series, 0);
     return AFC_OK;
 }
@@ -43,17 +44,6 @@ Datum afc_residuals(PG_FUNCTION_ARGS)
 {
     AfcVerb verb = afc_verb_arguments(fcinfo);
     return afc_run_verb(&verb, residuals, nullptr);
-}
-
-/* Adds fitted, trend, seasonal, holiday and regressors; the last four sum to the first. */
-static void add_parts(AfcRow *row, const AfcPath *path, int t, double fitted)
-{
-    double parts[] = {path->seasonal[t], path->holiday[t], path->regressors[t]};
-    double trend = finite_or_missing(fitted - parts[0] - parts[1] - parts[2]);
-    afc_row_real(row, fitted);
-    afc_row_real(row, trend);
-    for (int i = 0; i < AFC_COUNT(parts); i++)
-        afc_row_real(row, isnan(trend) ? NAN : parts[i]);
 }
 
 static AfcStatus emit_components(AfcVerb *verb, const void *unused)
@@ -67,17 +57,17 @@ static AfcStatus emit_components(AfcVerb *verb, const void *unused)
         bool past = step < series->history;
         int t = afc_series_slot(series, &forecast.data, step);
         double actual = past ? series->y[step] : NAN;
-        double fitted = past && !afc_is_unobserved(&forecast, t)
-                            ? finite_or_missing(forecast.path->value[t])
-                            : afc_forecast_value(&forecast, t);
+        AfcComponents parts = afc_components_at(&forecast, t);
         afc_row_time(verb, step);
         afc_row_real(&verb->row, actual);
-        add_parts(&verb->row, forecast.path, t, fitted);
-        afc_row_real(&verb->row, actual - fitted);
+        afc_row_real(&verb->row, parts.value);
+        afc_row_parts(&verb->row, parts);
+        afc_row_real(&verb->row, actual - parts.value);
         if (past)
             afc_row_shared(&verb->row, note);
         else
             afc_row_note(&verb->row, &forecast, t, note);
+        afc_row_real(&verb->row, parts.calendar);
         afc_emit_row(verb->fcinfo, &verb->row);
     }
     return AFC_OK;

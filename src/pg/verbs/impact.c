@@ -1,7 +1,7 @@
 /* impact(): what happened since a time, against the forecast of the history before it. */
 #include "pg/verbs/verb.h"
 
-#include "analysis/total.h"
+#include "analysis/impact.h"
 
 static AfcStatus find_first_step(AfcSeries *series, Datum since, int *first)
 {
@@ -9,13 +9,7 @@ static AfcStatus find_first_step(AfcSeries *series, Datum since, int *first)
     int64 time = afc_time_of_datum(clock->type, since);
     int64 step =
         afc_time_is_plausible(clock->type, time) ? afc_step_holding(&series->timeline, time) : -1;
-    if (step < 1 || step >= series->history)
-        return afc_hint(afc_fail(AFC_DATA, "since must lie inside the history, not at %s",
-                                 afc_time_text(clock, time)),
-                        "The series needs values both before it and from it on.");
-    if (series->history - step > AFC_MAX_HORIZON)
-        return afc_fail(AFC_DATA_LIMIT, "%d steps follow since, past the limit of %d",
-                        series->history - (int)step, AFC_MAX_HORIZON);
+    AFC_TRY(afc_check_impact_start(step, series->history, afc_time_text(clock, time)));
     *first = (int)step;
     return AFC_OK;
 }
@@ -27,34 +21,29 @@ static AfcStatus emit_impact(AfcVerb *verb, const void *since)
     AFC_TRY(find_first_step(series, *(const Datum *)since, &first));
     AfcForecast forecast;
     AFC_TRY(afc_verb_forecast(verb, first, series->history - first, AFC_WANT_FORECASTS, &forecast));
-    double deviate = afc_verb_deviate(verb, &forecast), actual_sum = 0;
-    AfcTotal expected_sum = afc_total_new(&forecast);
+    double deviate = afc_verb_deviate(verb, &forecast);
+    AfcImpact impact = afc_impact_new(&forecast, series->history - first, deviate);
     NullableDatum note = afc_shared_text(forecast.path->note);
-    bool left_out = false;
+    bool has_left_out = false;
 
     for (int step = first; step < series->history; step++) {
         int t = afc_forecast_slot(series, &forecast.data, step);
-        double actual = series->y[step], expected = afc_forecast_value(&forecast, t);
-        if (!isnan(actual - expected)) {
-            actual_sum += actual;
-            afc_total_add(&expected_sum, t, 1);
-        } else if (!left_out && !(isnan(actual) && isnan(expected))) {
-            left_out = true;
+        AfcImpactStep compared;
+        AFC_TRY(afc_impact_add(&impact, t, series->y[step], &compared));
+        if (compared.is_left_out && !has_left_out) {
+            has_left_out = true;
             afc_path_note(forecast.path,
                           "the cumulative columns leave out steps without a difference");
             note = afc_shared_text(forecast.path->note);
         }
         afc_row_time(verb, step);
-        afc_row_real(&verb->row, actual);
+        afc_row_real(&verb->row, series->y[step]);
         afc_row_interval(&verb->row, &forecast, t, deviate);
-        afc_row_real(&verb->row, actual - expected);
-        afc_row_real(&verb->row, actual / expected);
-        const double deviates[] = {0, deviate, -deviate};
-        for (int i = 0; i < AFC_COUNT(deviates); i++) {
-            double difference = actual_sum - afc_total_at(&expected_sum, deviates[i]);
-            AFC_TRY(afc_check_sum(difference));
-            afc_row_real(&verb->row, difference);
-        }
+        afc_row_real(&verb->row, compared.difference);
+        afc_row_real(&verb->row, compared.ratio);
+        afc_row_real(&verb->row, compared.cumulative);
+        afc_row_real(&verb->row, compared.interval.lower);
+        afc_row_real(&verb->row, compared.interval.upper);
         afc_row_note(&verb->row, &forecast, t, note);
         afc_emit_row(verb->fcinfo, &verb->row);
     }
