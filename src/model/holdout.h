@@ -25,6 +25,25 @@ typedef struct AfcHoldout {
  */
 AfcStatus afc_holdout(const AfcModel *model, const AfcData *data, int steps, AfcHoldout *holdout);
 
+/* The absolute errors of one trial: a forecast from one origin, or all the folds of plain rows. */
+typedef struct AfcTrialError {
+    double error; /* their sum */
+    int values;   /* 0 if the model failed there, or nothing was known */
+} AfcTrialError;
+
+typedef struct AfcTrialErrors {
+    int count, scored; /* the trials, and those with any values */
+    AfcTrialError *at;
+} AfcTrialErrors;
+
+/*
+ * A backtest: the model is fitted again at each of up to `origins` origins in the later half of the
+ * series, and forecasts `steps` ahead, cut as for afc_holdout. Origins lie that far apart where
+ * there is room. They depend only on the data, so the trials of several models line up.
+ */
+AfcStatus afc_trial_errors(const AfcModel *model, const AfcData *data, int origins, int steps,
+                           AfcTrialErrors *trials);
+
 /*
  * The fold of each of n rows. Rows in time form consecutive blocks. Other rows may be sorted by
  * value, so each run of `folds` rows is dealt to all the folds.

@@ -63,13 +63,17 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
 
     /* The fits over the history are one step ahead too. */
     int slots = planned.n + planned.horizon;
-    copy_slots(path->value, first->value, slots);
-    copy_slots(path->spread, first->spread, slots);
+    for (int t = 0; t < slots; t++)
+        afc_path_copy_slot(path, first, t);
     copy_slots(path->seasonal, first->seasonal, slots);
+    copy_slots(path->calendar, first->calendar, slots);
     copy_slots(path->holiday, first->holiday, slots);
     copy_slots(path->regressors, first->regressors, slots);
     path->has_seasonal = true;
     path->freedom = fmin(path->freedom, first->freedom);
+    path->is_count |= first->is_count;
+    if (first->unfinished.probability > path->unfinished.probability)
+        path->unfinished = first->unfinished;
     afc_path_title(path, "%s", afc_format("%s, then %s", first->title, path->title));
     afc_path_note(path, "%s", first->note);
     return AFC_OK;

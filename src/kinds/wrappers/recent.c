@@ -51,6 +51,12 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
     return status;
 }
 
+static bool simulate(const AfcModel *model, double *shocks, int steps)
+{
+    const State *state = model->state;
+    return afc_simulate_errors(state->fitted, shocks, steps);
+}
+
 static void describe(const AfcModel *model, AfcReport *report)
 {
     const State *state = model->state;
@@ -64,5 +70,6 @@ const AfcKind afc_recent_kind = {
     .state = AFC_RECORD_OF(State, state_fields),
     .fit = fit,
     .run = run,
+    .simulate = simulate,
     .describe = describe,
 };

@@ -1,14 +1,16 @@
 /* A weighted mean or median of models, with weights that are given or learned from their errors. */
+#include "kinds/registry.h"
+
+#include "kinds/wrappers/combine/members.h"
 #include "kinds/wrappers/combine/mix.h"
 #include "model/holdout.h"
 #include "model/learner.h"
-#include "kinds/registry.h"
 #include "numeric/stats/summary.h"
 
-constexpr int FEWEST_ROWS = 2;
+constexpr int FEWEST_ROWS = 2;     /* of errors that weights are learned from */
 constexpr double ROUNDING = 1e-11; /* of the largest y: a smaller error is none */
 
-#define MEDIAN AFC_WEIGHTINGS
+constexpr int MEDIAN = AFC_WEIGHTINGS; /* the method after the weightings */
 
 typedef enum LearnFrom : int { FROM_HOLDOUT, FROM_FITTED } LearnFrom;
 
@@ -79,27 +81,16 @@ static AfcStatus check(const AfcModel *model)
     AFC_TRY(afc_expect_count("members", state->members.count, options->members.count));
     AFC_TRY(check_weights(state->weights, state->members.count));
     bool takes_rows = afc_takes_rows(model);
-    for (int i = 0; i < state->members.count; i++) {
-        const AfcModel *member = state->members.at[i];
-        if (member->training.regressors > 0)
-            AFC_TRY(afc_expect_count("a member's x", member->training.regressors,
-                                     model->training.regressors));
-        if (takes_rows)
-            AFC_TRY(afc_require_rows(member));
-    }
+    for (int i = 0; i < state->members.count; i++)
+        AFC_TRY(afc_check_fitted_member(model, state->members.at[i], takes_rows));
     return AFC_OK;
 }
 
 static int refits(const AfcModel *model)
 {
     const Options *options = model->options;
-    return learns_weights(options) && options->learn_from == FROM_HOLDOUT ? AFC_HOLDOUT_FITS + 1
-                                                                          : 1;
-}
-
-static AfcStatus in_member(AfcStatus status, int index)
-{
-    return status ? afc_within(status, "member %d", index + 1) : AFC_OK;
+    bool holds_out = learns_weights(options) && options->learn_from == FROM_HOLDOUT;
+    return holds_out ? AFC_HOLDOUT_FITS + 1 : 1;
 }
 
 static AfcStatus check_cells(int members, const AfcData *data)
@@ -141,7 +132,7 @@ static AfcStatus learn_weights(const Options *options, const AfcData *data, Stat
         AfcStatus status = predict_history(state->members.at[i], options->learn_from, &own,
                                            values + (size_t)i * data->n);
         afc_scope_close(scope);
-        AFC_TRY(in_member(status, i));
+        AFC_TRY(afc_in_member(status, i));
     }
     double scale = afc_magnitude(data->y, data->n), row[AFC_MAX_MEMBERS];
     AfcSums *sums = afc_weighting_new(method_of(options), count);
@@ -171,13 +162,14 @@ static AfcStatus fit(AfcModel *model, const AfcData *data, AfcPurpose purpose)
     state->members = (AfcModels){count, AFC_NEW(const AfcModel *, count)};
     for (int i = 0; i < count; i++) {
         AfcData own = afc_data_for(options->members.at[i], data);
-        AFC_TRY(
-            in_member(afc_fit(options->members.at[i], &own, purpose, &state->members.at[i]), i));
+        AFC_TRY(afc_in_member(afc_fit(options->members.at[i], &own, purpose, &state->members.at[i]),
+                              i));
     }
     if (options->method == MEDIAN)
         return AFC_OK;
-    state->weights = (AfcReals){count, options->weights.at ? afc_copy(options->weights.at, count)
-                                                           : afc_filled(1, count)};
+    state->weights = (AfcReals){count, afc_filled(1, count)};
+    if (options->weights.at)
+        memcpy(state->weights.at, options->weights.at, (size_t)count * sizeof(double));
     afc_normalise_weights(state->weights.at, count);
     return learns_weights(options) ? learn_weights(options, data, state) : AFC_OK;
 }
@@ -196,16 +188,16 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
             continue;
         AfcData own = afc_data_for(state->members.at[i], data);
         AfcPath *member = afc_nested_path(path, &own, path->want);
-        AFC_TRY(in_member(afc_run(state->members.at[i], &own, member), i));
+        AFC_TRY(afc_in_member(afc_run(state->members.at[i], &own, member), i));
         uses_regressors |= own.regressors > 0;
         if (member->note[0])
             afc_path_note(path, "%s", member->note);
         if (weights) {
             weights[count] = state->weights.at[i];
-            const char *form = state->members.at[i]->kind == model->kind ? "(" : "";
+            bool is_nested = state->members.at[i]->kind == model->kind;
             afc_append(
                 title, sizeof title, " + ",
-                afc_format("%.2f %s%s%s", weights[count], form, member->title, *form ? ")" : ""));
+                afc_format(is_nested ? "%.2f (%s)" : "%.2f %s", weights[count], member->title));
         } else {
             afc_append(title, sizeof title, ", ", member->title);
         }
@@ -230,32 +222,22 @@ static double predict(const AfcModel *model, const double *x)
         values[i] = weight > 0 ? afc_predict_row(member, x) : 0;
         sum += weight * values[i];
     }
-    return state->weights.at || isnan(sum)
-               ? sum
-               : afc_quantile_in_place(values, state->members.count, 0.5);
-}
-
-/* A member goes by its kind, and by its place too if another has that kind. */
-static const char *member_name(AfcModels members, int index)
-{
-    const AfcKind *kind = members.at[index]->kind;
-    for (int i = 0; i < members.count; i++)
-        if (i != index && members.at[i]->kind == kind)
-            return afc_format("%s_%d", kind->name, index + 1);
-    return kind->name;
+    if (state->weights.at || isnan(sum))
+        return sum;
+    return afc_quantile_in_place(values, state->members.count, 0.5);
 }
 
 static void describe(const AfcModel *model, AfcReport *report)
 {
     const State *state = model->state;
     for (int i = 0; i < state->members.count && state->weights.at; i++)
-        afc_report_term(report, afc_format("weight.%s", member_name(state->members, i)),
+        afc_report_term(report, afc_format("weight.%s", afc_member_name(state->members, i)),
                         state->weights.at[i], NAN, NAN);
     afc_report_statistic(report, "members", state->members.count);
     if (learns_weights(model->options))
         afc_report_statistic(report, "weight_rows", state->rows);
     for (int i = 0; i < state->members.count; i++)
-        afc_report_part(report, member_name(state->members, i), state->members.at[i], nullptr);
+        afc_report_part(report, afc_member_name(state->members, i), state->members.at[i], nullptr);
 }
 
 const AfcKind afc_combine_kind = {

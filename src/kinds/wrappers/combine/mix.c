@@ -2,17 +2,60 @@
 
 #include "numeric/stats/summary.h"
 
-static void add_member(const AfcPath *member, double weight, int t, AfcPath *path)
+/* The members that make up a slot, with weights that sum to 1. */
+typedef struct Blend {
+    const AfcPath *const *members;
+    const double *weights;
+    int count;
+} Blend;
+
+static void blend_values(Blend blend, int t, AfcPath *path)
 {
-    path->value[t] += weight * member->value[t];
-    if (path->want != AFC_WANT_COMPONENTS)
-        return;
-    path->seasonal[t] += weight * member->seasonal[t];
-    path->holiday[t] += weight * member->holiday[t];
-    path->regressors[t] += weight * member->regressors[t];
+    double set_aside = 0;
+    path->value[t] = 0;
+    for (int i = 0; i < blend.count; i++) {
+        const AfcPath *member = blend.members[i];
+        double weight = blend.weights[i];
+        path->value[t] += weight * member->value[t];
+        set_aside += weight * member->set_aside[t];
+        if (path->want != AFC_WANT_COMPONENTS)
+            continue;
+        path->seasonal[t] += weight * member->seasonal[t];
+        path->calendar[t] += weight * member->calendar[t];
+        path->holiday[t] += weight * member->holiday[t];
+        path->regressors[t] += weight * member->regressors[t];
+    }
+    path->set_aside[t] = set_aside > 0.5;
 }
 
-/* The components are those of the middle member, or the mean of the middle two. */
+/*
+ * The chance of a zero is the members' mean. The rest of the distribution averages their quantiles,
+ * each as far as it expects any traffic: their errors are taken to move together.
+ */
+static void blend_distributions(Blend blend, int t, AfcPath *path)
+{
+    double zero = 0;
+    for (int i = 0; i < blend.count; i++)
+        zero += blend.weights[i] * blend.members[i]->zero[t];
+    double centre = 0, spread = 0, lean = 0;
+    bool has_centre = zero > 0;
+    for (int i = 0; i < blend.count; i++) {
+        const AfcPath *member = blend.members[i];
+        double weight = blend.weights[i];
+        if (zero < 1)
+            weight *= (1 - member->zero[t]) / (1 - zero);
+        has_centre |= !isnan(member->centre[t]);
+        centre += weight * (isnan(member->centre[t]) ? member->value[t] : member->centre[t]);
+        spread += weight * member->spread[t];
+        lean += weight * member->spread[t] * member->skew[t];
+    }
+    path->zero[t] = fmin(zero, 1);
+    path->centre[t] = has_centre ? centre : NAN;
+    path->spread[t] = spread;
+    path->skew[t] = spread > 0 ? lean / spread : 0;
+}
+
+/* The middle member, or the mean of the middle two, with the median of all the spreads. */
 static void take_median(const AfcPath *const *members, int count, int t, AfcPath *path)
 {
     int order[AFC_MAX_MEMBERS] = {};
@@ -27,35 +70,18 @@ static void take_median(const AfcPath *const *members, int count, int t, AfcPath
         order[at] = i;
         spreads[i] = members[i]->spread[t];
     }
-    path->value[t] = 0;
-    add_member(members[order[(count - 1) / 2]], 0.5, t, path);
-    add_member(members[order[count / 2]], 0.5, t, path);
-    if (afc_count_known(spreads, count) == count)
-        path->spread[t] = afc_quantile_in_place(spreads, count, 0.5);
+    const AfcPath *middle[] = {members[order[(count - 1) / 2]], members[order[count / 2]]};
+    Blend blend = {middle, (const double[]){0.5, 0.5}, 2};
+    blend_values(blend, t, path);
+    blend_distributions(blend, t, path);
+    bool has_spreads = afc_count_known(spreads, count) == count;
+    path->spread[t] = has_spreads ? afc_quantile_in_place(spreads, count, 0.5) : NAN;
 }
 
-/* Averaging the spreads averages the quantiles: members' errors are taken to move together. */
-static void take_mean(const AfcPath *const *members, const double *weights, int count, int t,
-                      AfcPath *path)
+/* What holds for the whole path. */
+static void blend_errors(const AfcPath *const *members, const double *weights, int count,
+                         const AfcData *data, AfcPath *path)
 {
-    path->value[t] = path->spread[t] = 0;
-    for (int i = 0; i < count; i++) {
-        add_member(members[i], weights[i], t, path);
-        path->spread[t] += weights[i] * members[i]->spread[t];
-    }
-}
-
-void afc_mix_paths(const AfcPath *const *members, const double *weights, int count,
-                   const AfcData *data, AfcPath *path)
-{
-    for (int t = path->want ? 0 : data->n; t < data->n + data->horizon; t++) {
-        if (t % 64 == 0)
-            afc_check_interrupts();
-        if (weights)
-            take_mean(members, weights, count, t, path);
-        else
-            take_median(members, count, t, path);
-    }
     double curvature = 0, tails = 0;
     for (int i = 0; i < count; i++) {
         const AfcPath *member = members[i];
@@ -64,8 +90,29 @@ void afc_mix_paths(const AfcPath *const *members, const double *weights, int cou
         tails += weight / member->freedom;
         for (int lag = 0; lag < afc_memory_length(data) && member->memory[0] > 0; lag++)
             path->memory[lag] += weight * member->memory[lag] / member->memory[0];
+        /* These are facts about the data that most kinds never look for: silence is no vote. */
+        path->is_count |= member->is_count;
+        if (member->unfinished.probability > path->unfinished.probability)
+            path->unfinished = member->unfinished;
     }
     path->power = 1 - curvature;
     path->freedom = tails > 0 ? 1 / tails : INFINITY;
+}
+
+void afc_mix_paths(const AfcPath *const *members, const double *weights, int count,
+                   const AfcData *data, AfcPath *path)
+{
+    assert(count > 0 && count <= AFC_MAX_MEMBERS);
+    for (int t = path->want ? 0 : data->n; t < data->n + data->horizon; t++) {
+        if (t % 64 == 0)
+            afc_check_interrupts();
+        if (weights) {
+            blend_values((Blend){members, weights, count}, t, path);
+            blend_distributions((Blend){members, weights, count}, t, path);
+        } else {
+            take_median(members, count, t, path);
+        }
+    }
+    blend_errors(members, weights, count, data, path);
     path->has_seasonal = true;
 }

@@ -1,0 +1,18 @@
+#include "kinds/wrappers/combine/members.h"
+
+const char *afc_member_name(AfcModels members, int index)
+{
+    const AfcKind *kind = members.at[index]->kind;
+    for (int i = 0; i < members.count; i++)
+        if (i != index && members.at[i]->kind == kind)
+            return afc_format("%s_%d", kind->name, index + 1);
+    return kind->name;
+}
+
+AfcStatus afc_check_fitted_member(const AfcModel *model, const AfcModel *member, bool takes_rows)
+{
+    if (member->training.regressors > 0)
+        AFC_TRY(afc_expect_count("a member's x", member->training.regressors,
+                                 model->training.regressors));
+    return takes_rows ? afc_require_rows(member) : AFC_OK;
+}
