@@ -1,12 +1,9 @@
 #include "pg/verbs/verb.h"
 
 #include "pg/runtime/arrays.h"
-<<<<<<< Updated upstream
 #include "pg/verbs/model_text.h"
 #include "pg/verbs/progress.h"
-=======
 #include "pg/series/network.h"
->>>>>>> Stashed changes
 
 #include "catalog/pg_type.h"
 #include "utils/datum.h"
