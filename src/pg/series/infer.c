@@ -20,7 +20,7 @@ typedef struct Candidate {
     const int64 *units; /* each row's place on the grid */
 } Candidate;
 
-static int64 common_divisor(const int64 *units, int rows)
+int64 afc_common_gap(const int64 *units, int rows)
 {
     int64 divisor = 0;
     for (int i = 1; i < rows; i++) {
@@ -60,7 +60,7 @@ static Candidate try_grid(const AfcSeriesValue *value, AfcGrid grid, const int64
                           int64 stated)
 {
     int rows = value->rows;
-    int64 divisor = common_divisor(units, rows);
+    int64 divisor = afc_common_gap(units, rows);
     Candidate candidate = {.units = units,
                            .timeline = {.clock = value->clock,
                                         .grid = grid,

@@ -29,6 +29,9 @@ typedef struct AfcTimeline {
 /* From distinct ascending times and what align stated. Gives each row's step too. */
 AfcStatus afc_infer_timeline(const AfcSeriesValue *value, AfcTimeline *timeline, int64 *steps);
 
+/* The greatest common divisor of the gaps between times; 0 unless there are some, all positive. */
+int64 afc_common_gap(const int64 *units, int rows);
+
 /* Sets what follows from the grid: step, start, follows_clock and the labeller. */
 void afc_finish_timeline(AfcTimeline *timeline);
 
