@@ -26,9 +26,7 @@ double afc_on_hand(const AfcCurve *curve, int lead)
         return after.on_hand;
     if (next == 0)
         return NAN;
-    AfcSnapshot before = curve->snapshots.at[next - 1];
-    double share = (double)(before.lead - lead) / (before.lead - after.lead);
-    return before.on_hand + share * (after.on_hand - before.on_hand);
+    return afc_between_snapshots(curve->snapshots.at[next - 1], after, lead);
 }
 
 /* An earlier origin is the day of its last slot, or of that slot's departure if months label it. */

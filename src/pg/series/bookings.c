@@ -66,7 +66,8 @@ static void check_size(int64 rows)
 {
     if (rows > AFC_MAX_SNAPSHOTS)
         afc_raise(afc_hint(
-            afc_fail(AFC_LIMIT, "a group has more than the limit of %d snapshots", AFC_MAX_SNAPSHOTS),
+            afc_fail(AFC_LIMIT, "a group has more than the limit of %d snapshots",
+                     AFC_MAX_SNAPSHOTS),
             "Leave out old departures or early snapshots, or add a missing GROUP BY key."));
 }
 
@@ -178,7 +179,8 @@ static AfcStatus check_rows(Rows rows)
  */
 static AfcStatus gather_curve(Gathered *gathered, Rows rows)
 {
-    AfcCurve curve = {.day = day_of(rows.at[0].departure), .snapshots.at = gathered->free_snapshots};
+    AfcCurve curve = {.day = day_of(rows.at[0].departure),
+                      .snapshots.at = gathered->free_snapshots};
     for (int k = 0; k < rows.count; k++) {
         const Row *row = &rows.at[k];
         if (isnan(row->on_hand))

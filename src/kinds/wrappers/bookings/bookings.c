@@ -1,0 +1,200 @@
+/*
+ * Any model, on a series from bookings(). A final count is the count on hand plus its pickup, which
+ * is a weighted sum of what the curves and the nested model's forecast say. The data calls for this
+ * wrapper, so it has no constructor.
+ */
+#include "kinds/registry.h"
+
+#include "kinds/wrappers/bookings/history.h"
+#include "kinds/wrappers/bookings/weights.h"
+#include "numeric/stats/distributions.h"
+#include "numeric/stats/summary.h"
+
+/* The spread that the nested model implies counts as this many departures' errors. */
+constexpr double PRIOR_ERRORS = 3;
+
+/* The probability below the bound at which two distributions are matched. */
+constexpr double MATCHED_BOUND = 0.975;
+
+extern const AfcKind afc_bookings_kind;
+
+typedef struct Options {
+    const AfcModel *model;
+} Options;
+
+typedef struct State {
+    const AfcModel *fitted;
+    AfcWeightsByLead leads;
+    double carry_over;
+} State;
+
+static const AfcField option_fields[] = {
+    AFC_MODEL(Options, model),
+};
+
+static const AfcField state_fields[] = {
+    AFC_MODEL(State, fitted),
+    AFC_RECORDS(State, leads, afc_lead_weights_record, AFC_LIST(AFC_KEPT_LEADS, AFC_KEPT_LEADS)),
+    AFC_REAL(State, carry_over, 0, 1),
+};
+
+static AfcModel *wrap(const AfcModel *nested, const AfcData *data)
+{
+    if (!data->curves)
+        return nullptr;
+    AfcModel *model = afc_model_new(&afc_bookings_kind);
+    ((Options *)model->options)->model = afc_model_copy(nested);
+    return model;
+}
+
+static int refits(const AfcModel *model)
+{
+    return AFC_PAST_FITS + 1;
+}
+
+static AfcStatus fit(AfcModel *model, const AfcData *data, AfcPurpose purpose)
+{
+    const Options *options = model->options;
+    State *state = model->state;
+    if (data->curves && !data->pool && afc_count_known(data->y, data->n) == 0)
+        return afc_hint(
+            afc_fail(AFC_DATA, "no departure has a final count yet, so the pickup is unknown"),
+            "Include the snapshots of departures that have flown, up to their day. For "
+            "a new flight, group it with similar ones.");
+    AfcData plain = afc_without_curves(data);
+    AFC_TRY(afc_fit(options->model, &plain, purpose, &state->fitted));
+    AfcCases cases = {};
+    if (data->curves)
+        cases = afc_add_past_forecasts(afc_replay_curves(data).flown, data, options->model);
+    state->leads = afc_learn_weights(cases, data);
+    state->carry_over = afc_error_carry_over(cases, data, state->leads);
+    return AFC_OK;
+}
+
+static void set_spread(AfcPath *path, int t, double below, double above)
+{
+    path->spread[t] = below / 2 + above / 2;
+    path->skew[t] = path->spread[t] > 0 ? (above / 2 - below / 2) / path->spread[t] : 0;
+}
+
+/* A path has one shape of distribution, so the nested model's is restated in the pickup's. */
+static void restate_spreads(const AfcData *data, AfcPath *path)
+{
+    double theirs = afc_student_quantile(MATCHED_BOUND, fmax(path->freedom, 1));
+    double ours = afc_student_quantile(MATCHED_BOUND, AFC_PICKUP_FREEDOM);
+    for (int t = data->n; t < data->n + data->horizon; t++) {
+        double centre = isnan(path->centre[t]) ? path->value[t] : path->centre[t];
+        double spread = path->spread[t], skew = path->skew[t];
+        double lower = afc_box_cox_quantile(centre, (1 - skew) * spread, path->power, -theirs);
+        double upper = afc_box_cox_quantile(centre, (1 + skew) * spread, path->power, theirs);
+        set_spread(path, t, (centre - lower) / ours, (upper - centre) / ours);
+    }
+    path->power = 1;
+    path->freedom = AFC_PICKUP_FREEDOM;
+}
+
+static void blend(const State *state, const AfcCase *snapshot, bool ever_falls, AfcPath *path)
+{
+    int t = snapshot->slot;
+    double weights[AFC_TERMS];
+    AfcLeadWeights learned = afc_weights_at(&state->leads, snapshot->lead, weights);
+    double forecast = afc_final_count(snapshot, weights);
+    if (!ever_falls)
+        forecast = fmax(forecast, snapshot->on_hand);
+
+    /* Until errors have been seen, the history's variance is shared over the days of selling. */
+    double implied = afc_square(path->spread[t]) * afc_share_to_come(snapshot);
+    double trust = learned.departures / (learned.departures + PRIOR_ERRORS);
+    double size = afc_case_size(snapshot, forecast);
+    double rest = isfinite(implied) ? afc_square(1 - trust) * implied : 0;
+    set_spread(path, t, sqrt(size * afc_square(learned.below) + rest),
+               sqrt(size * afc_square(learned.above) + rest));
+    path->value[t] = fmax(forecast, 0);
+    path->centre[t] = NAN;
+    path->zero[t] = 0;
+}
+
+static void note_history_alone(const AfcData *data, const bool *is_blended, AfcPath *path)
+{
+    /* A day on which nothing departs has no snapshots either, and needs no note. */
+    int last = data->n + data->horizon - 1;
+    while (last >= data->n && !is_blended[last])
+        last--;
+    if (last < data->n)
+        afc_path_note(path,
+                      "no departure has a snapshot that can be used, so the forecast rests on "
+                      "the history alone");
+    else if (afc_slot_day(data, data->n + data->horizon - 1) - afc_slot_day(data, last) >= 7)
+        afc_path_note(path, "departures after %s are forecast from the history alone",
+                      afc_label(data, last));
+}
+
+static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
+{
+    const State *state = model->state;
+    AfcData plain = afc_without_curves(data);
+    AFC_TRY(afc_run(state->fitted, &plain, path));
+    if (data->horizon == 0)
+        return AFC_OK;
+    AfcPickup pickup = data->curves ? afc_replay_curves(data) : (AfcPickup){};
+    bool *is_blended = AFC_NEW(bool, data->n + data->horizon);
+    if (pickup.open.count > 0) {
+        AfcPath *parts = path;
+        if (path->want != AFC_WANT_COMPONENTS) {
+            parts = afc_path_new(&plain, AFC_WANT_COMPONENTS);
+            parts->is_trial = true;
+            AFC_TRY(afc_run(state->fitted, &plain, parts));
+        }
+        afc_add_forecasts(pickup.open, data, parts);
+        restate_spreads(data, path);
+        for (int h = 0; h < afc_memory_length(data); h++)
+            path->memory[h] = h == 0 ? 1 : state->carry_over;
+        afc_path_title(path, "bookings and %s", afc_format("%s", path->title));
+    }
+    for (int i = 0; i < pickup.open.count; i++) {
+        const AfcCase *snapshot = &pickup.open.at[i];
+        is_blended[snapshot->slot] = true;
+        /* A missing regressor is the verb's to report. */
+        if (!isnan(path->value[snapshot->slot]))
+            blend(state, snapshot, pickup.ever_falls, path);
+    }
+    note_history_alone(data, is_blended, path);
+    return AFC_OK;
+}
+
+static void describe(const AfcModel *model, AfcReport *report)
+{
+    static const char *const names[AFC_TERMS] = {[AFC_USUAL_PICKUP] = "usual_pickup",
+                                                 [AFC_RECENT_PICKUP] = "recent_pickup",
+                                                 [AFC_WEEKDAY_PICKUP] = "weekday_pickup",
+                                                 [AFC_BEHIND_CURVE] = "behind_curve",
+                                                 [AFC_BEHIND_FINAL] = "behind_final",
+                                                 [AFC_NEARBY_SALES] = "nearby_sales",
+                                                 [AFC_LAST_YEAR] = "last_year",
+                                                 [AFC_HISTORY] = "history",
+                                                 [AFC_EVENTS] = "events"};
+    const State *state = model->state;
+    for (int k = 0; k < state->leads.count; k++) {
+        const AfcLeadWeights *kept = &state->leads.at[k];
+        if (kept->departures == 0)
+            continue;
+        afc_report_statistic(report, afc_format("departures_at_lead_%d", 1 << k), kept->departures);
+        for (int j = 0; j < AFC_TERMS; j++)
+            afc_report_term(report, afc_format("%s_at_lead_%d", names[j], 1 << k),
+                            kept->weights.at[j], NAN, INFINITY);
+    }
+    afc_report_statistic(report, "carry_over", state->carry_over);
+    afc_report_part(report, state->fitted->kind->name, state->fitted, nullptr);
+}
+
+const AfcKind afc_bookings_kind = {
+    .name = "bookings",
+    .flags = AFC_TAKES_ANY_DATA | AFC_USES_REGRESSORS,
+    .options = AFC_RECORD_OF(Options, option_fields),
+    .state = AFC_RECORD_OF(State, state_fields),
+    .wrap = wrap,
+    .refits = refits,
+    .fit = fit,
+    .run = run,
+    .describe = describe,
+};

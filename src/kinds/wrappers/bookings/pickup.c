@@ -1,0 +1,330 @@
+#include "kinds/wrappers/bookings/pickup.h"
+
+/* Half-lives in days of the means below. docs/performance/bookings.md says how they were chosen. */
+constexpr double USUAL_HALF_LIFE = 365;
+constexpr double RECENT_HALF_LIFE = 7;
+constexpr double LEVEL_HALF_LIFE = 112;
+constexpr double SALES_HALF_LIFE = 4;
+
+/* Departures this many days either side count as nearby, this year and last. */
+constexpr int NEARBY_DAYS = 14;
+constexpr int YEAR_OF_WEEKS = 364;
+constexpr int WEEK = 7;
+
+/* The window is a year, or this many slots if that is more. */
+constexpr int FEWEST_WINDOW_SLOTS = 60;
+
+/* A weekday's mean counts the mean of all days as this many departures more. */
+constexpr double WEEKDAY_SHRINKAGE = 2;
+
+/* Snapshots of one curve are nearly alike, so the next case is at most this share of the lead. */
+constexpr double NEXT_LEAD = 0.8;
+constexpr int MOST_CASES = 26; /* that this leaves of a curve */
+
+const double afc_prior_weights[AFC_TERMS] = {
+    [AFC_USUAL_PICKUP] = 1,   [AFC_RECENT_PICKUP] = 0.4, [AFC_WEEKDAY_PICKUP] = 0.7,
+    [AFC_NEARBY_SALES] = 0.1, [AFC_LAST_YEAR] = 0.3,     [AFC_HISTORY] = 0.3,
+    [AFC_EVENTS] = 1,
+};
+
+/* Weights grow with time instead of old ones decaying, so adding a value is two sums. */
+typedef struct Mean {
+    double sum, weight;
+    int count;
+} Mean;
+
+/* What the departures so far have done at one lead. A gain is that from the day before. */
+typedef struct Lead {
+    Mean usual_gain, recent_gain, weekday_gain[WEEK];
+    Mean on_hand, weekday_on_hand[WEEK];
+} Lead;
+
+typedef struct Departure {
+    AfcCurve curve;
+    int slot, weekday;
+    double final; /* NaN until it has flown */
+    double usual_weight, recent_weight, level_weight;
+    double on_hand; /* on the day that the replay has reached */
+    int next_snapshot, next_case_lead;
+    Mean excess_sales;
+    AfcCurve surprise; /* by lead, how far its final count exceeded the prior weights' estimate */
+} Departure;
+
+typedef struct Replay {
+    AFC_LIST_OF(Departure) departures;
+    Lead *leads;
+    int longest_lead, today;
+    int nearby_days;
+    double sales_half_life;
+} Replay;
+
+static void add(Mean *mean, double value, double weight)
+{
+    mean->sum += weight * value;
+    mean->weight += weight;
+    mean->count++;
+}
+
+static double mean_of(Mean mean)
+{
+    return mean.weight > 0 ? mean.sum / mean.weight : NAN;
+}
+
+static double shrunk_mean(Mean weekday, double all)
+{
+    if (!(weekday.weight > 0))
+        return all;
+    return all + (mean_of(weekday) - all) * weekday.count / (weekday.count + WEEKDAY_SHRINKAGE);
+}
+
+int afc_learning_window(const AfcData *data)
+{
+    return afc_max((int)(YEAR_OF_WEEKS / afc_step_days(data->step)), FEWEST_WINDOW_SLOTS);
+}
+
+/* The count on the day, on a straight line to the final count if the snapshots stop short. */
+static double count_on(Departure *departure, int lead)
+{
+    const AfcCurve *curve = &departure->curve;
+    while (departure->next_snapshot < curve->snapshots.count &&
+           curve->snapshots.at[departure->next_snapshot].lead > lead)
+        departure->next_snapshot++;
+    int next = departure->next_snapshot;
+    AfcSnapshot after = {0, departure->final};
+    if (next < curve->snapshots.count && curve->snapshots.at[next].lead > 0)
+        after = curve->snapshots.at[next];
+    if (after.lead == lead)
+        return after.on_hand;
+    return next > 0 ? afc_between_snapshots(curve->snapshots.at[next - 1], after, lead) : NAN;
+}
+
+static void advance(Replay *replay, Departure *departure, int lead, double sales_weight)
+{
+    double before = departure->on_hand;
+    departure->on_hand = count_on(departure, lead);
+    if (isnan(departure->on_hand))
+        return;
+    Lead *seen = &replay->leads[lead];
+    add(&seen->on_hand, departure->on_hand, departure->level_weight);
+    add(&seen->weekday_on_hand[departure->weekday], departure->on_hand, departure->level_weight);
+    double gain = departure->on_hand - before;
+    if (isnan(gain))
+        return;
+    if (seen->usual_gain.weight > 0)
+        add(&departure->excess_sales, gain - mean_of(seen->usual_gain), sales_weight);
+    add(&seen->usual_gain, gain, departure->usual_weight);
+    add(&seen->recent_gain, gain, departure->recent_weight);
+    add(&seen->weekday_gain[departure->weekday], gain, departure->usual_weight);
+}
+
+/* The first departure on or after a day. */
+static int first_from(const Replay *replay, int day)
+{
+    int low = 0, high = replay->departures.count;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (replay->departures.at[middle].curve.day < day)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* For each departure and day. It fades to 0 where there have been few snapshots of late. */
+static double nearby_excess_sales(const Replay *replay, int day, double sales_weight)
+{
+    Mean nearby = {.weight = sales_weight};
+    for (int i = first_from(replay, day - replay->nearby_days); i < replay->departures.count; i++) {
+        const Departure *other = &replay->departures.at[i];
+        if (other->curve.day > day + replay->nearby_days)
+            break;
+        nearby.sum += other->excess_sales.sum;
+        nearby.weight += other->excess_sales.weight;
+    }
+    return nearby.weight > 0 ? mean_of(nearby) : 0;
+}
+
+/* A triangular mean over the departures that had flown by `today`; one more of 0 shrinks it. */
+static double last_years_surprise(const Replay *replay, int day, int lead, int today)
+{
+    int middle = day - YEAR_OF_WEEKS, last = afc_min(middle + replay->nearby_days, today - 1);
+    Mean surprise = {.weight = 1};
+    for (int i = first_from(replay, middle - replay->nearby_days); i < replay->departures.count;
+         i++) {
+        const Departure *other = &replay->departures.at[i];
+        if (other->curve.day > last)
+            break;
+        double value = afc_on_hand(&other->surprise, lead);
+        if (!isnan(value))
+            add(&surprise, value,
+                1 - fabs(other->curve.day - middle + 0.0) / (replay->nearby_days + 1));
+    }
+    return mean_of(surprise);
+}
+
+static double sales_weight_on(const Replay *replay, int day)
+{
+    return exp2((day - replay->today) / replay->sales_half_life);
+}
+
+/* As known on `today`. Its usual pickup is NaN if no departure has yet shown some remaining day. */
+static AfcCase make_case(const Replay *replay, const Departure *departure, AfcSnapshot snapshot,
+                         int today)
+{
+    int day = departure->curve.day, weekday = departure->weekday;
+    double usual = 0, recent = 0, of_weekday = 0;
+    for (int lead = 0; lead < snapshot.lead; lead++) {
+        const Lead *seen = &replay->leads[lead];
+        double gain = mean_of(seen->usual_gain);
+        usual += gain;
+        recent += seen->recent_gain.weight > 0 ? mean_of(seen->recent_gain) : gain;
+        of_weekday += shrunk_mean(seen->weekday_gain[weekday], gain);
+    }
+    const Lead *now = &replay->leads[snapshot.lead], *end = &replay->leads[0];
+    double curve = shrunk_mean(now->weekday_on_hand[weekday], mean_of(now->on_hand));
+    double final = shrunk_mean(end->weekday_on_hand[weekday], mean_of(end->on_hand));
+    double sales = nearby_excess_sales(replay, day, sales_weight_on(replay, today));
+    return (AfcCase){
+        .slot = departure->slot,
+        .day = day,
+        .lead = snapshot.lead,
+        .on_hand = snapshot.on_hand,
+        .recent_final = final,
+        .terms = {[AFC_USUAL_PICKUP] = usual,
+                  [AFC_RECENT_PICKUP] = recent - usual,
+                  [AFC_WEEKDAY_PICKUP] = of_weekday - usual,
+                  [AFC_BEHIND_CURVE] = curve - snapshot.on_hand,
+                  [AFC_BEHIND_FINAL] = final - snapshot.on_hand - of_weekday,
+                  [AFC_NEARBY_SALES] = sales * snapshot.lead,
+                  [AFC_LAST_YEAR] = last_years_surprise(replay, day, snapshot.lead, today)}};
+}
+
+static bool is_usable(const AfcCase *snapshot)
+{
+    return isfinite(afc_final_count(snapshot, afc_prior_weights));
+}
+
+/* If a snapshot of a flown departure was taken on this day, and is not too like the last. */
+static void record_case(const Replay *replay, Departure *departure, int lead, AfcCases *cases)
+{
+    const AfcCurve *curve = &departure->curve;
+    if (lead < 1 || lead > departure->next_case_lead || isnan(departure->final) ||
+        departure->next_snapshot == curve->snapshots.count ||
+        curve->snapshots.at[departure->next_snapshot].lead != lead)
+        return;
+    departure->next_case_lead = (int)(NEXT_LEAD * lead);
+    AfcCase snapshot = make_case(replay, departure, curve->snapshots.at[departure->next_snapshot],
+                                 curve->day - lead);
+    if (!is_usable(&snapshot))
+        return;
+    assert(departure->surprise.snapshots.count < MOST_CASES);
+    double estimate = afc_final_count(&snapshot, afc_prior_weights) -
+                      afc_prior_weights[AFC_LAST_YEAR] * snapshot.terms[AFC_LAST_YEAR];
+    AFC_APPEND(departure->surprise.snapshots, (AfcSnapshot){lead, departure->final - estimate});
+    if (cases)
+        AFC_APPEND(*cases, snapshot);
+}
+
+static bool ever_falls(const AfcCurve *curve)
+{
+    for (int k = 1; k < curve->snapshots.count; k++)
+        if (curve->snapshots.at[k].on_hand < curve->snapshots.at[k - 1].on_hand)
+            return true;
+    return false;
+}
+
+/* The replay takes the window, the year before it for AFC_LAST_YEAR, and one to settle the means.
+ */
+static Replay begin_replay(const AfcData *data, const AfcCurves *curves)
+{
+    double step = afc_step_days(data->step);
+    Replay replay = {.departures.at = AFC_NEW(Departure, curves->departures.count),
+                     .today = curves->today,
+                     .nearby_days = (int)fmax(NEARBY_DAYS, fmin(step, YEAR_OF_WEEKS)),
+                     .sales_half_life = fmax(SALES_HALF_LIFE, step / 2)};
+    int64_t first_slot = data->n - 3 * (int64_t)afc_learning_window(data);
+    for (int i = 0; i < curves->departures.count; i++) {
+        const AfcCurve *curve = &curves->departures.at[i];
+        int64_t slot = curve->position - data->start;
+        if (slot < first_slot || curve->day - curves->today > AFC_LONGEST_LEAD)
+            continue;
+        afc_check_interrupts();
+        double age = curves->today - curve->day;
+        AFC_APPEND(replay.departures,
+                   (Departure){.curve = *curve,
+                               .slot = (int)slot,
+                               .weekday = (int)afc_floor_mod(curve->day, WEEK),
+                               .final = slot < data->n ? data->y[slot] : NAN,
+                               .usual_weight = exp2(-age / fmax(USUAL_HALF_LIFE, 12 * step)),
+                               .recent_weight = exp2(-age / fmax(RECENT_HALF_LIFE, 2 * step)),
+                               .level_weight = exp2(-age / fmax(LEVEL_HALF_LIFE, 6 * step)),
+                               .on_hand = NAN,
+                               .next_case_lead = AFC_LONGEST_LEAD,
+                               .surprise.snapshots.at = AFC_NEW(AfcSnapshot, MOST_CASES)});
+        replay.longest_lead = afc_max(replay.longest_lead, curve->snapshots.at[0].lead);
+    }
+    replay.longest_lead = afc_min(replay.longest_lead, AFC_LONGEST_LEAD);
+    replay.leads = AFC_NEW(Lead, replay.longest_lead + 1);
+    return replay;
+}
+
+static void replay_days(Replay *replay, int first_slot, AfcCases *cases)
+{
+    Departure *departures = replay->departures.at;
+    int count = replay->departures.count, day = AFC_FIRST_DAY - AFC_LONGEST_LEAD;
+    for (int first = 0; first < count; day++) {
+        afc_check_interrupts();
+        day = afc_max(day, departures[first].curve.day - replay->longest_lead);
+        if (day > replay->today)
+            break;
+        int end = first_from(replay, day + replay->longest_lead + 1);
+        double sales_weight = sales_weight_on(replay, day);
+        for (int i = first; i < end; i++)
+            advance(replay, &departures[i], departures[i].curve.day - day, sales_weight);
+        for (int i = first; i < end; i++)
+            record_case(replay, &departures[i], departures[i].curve.day - day,
+                        departures[i].slot >= first_slot ? cases : nullptr);
+        first += departures[first].curve.day == day;
+    }
+}
+
+AfcPickup afc_replay_curves(const AfcData *data)
+{
+    AfcCurves curves = afc_curves_at_origin(data);
+    Replay replay = begin_replay(data, &curves);
+    int window = afc_learning_window(data);
+    AfcPickup pickup = {.flown.at = AFC_NEW(AfcCase, afc_min(window, data->n) * MOST_CASES),
+                        .open.at = AFC_NEW(AfcCase, replay.departures.count)};
+    replay_days(&replay, data->n - window, &pickup.flown);
+    for (int i = 0; i < replay.departures.count; i++) {
+        const Departure *departure = &replay.departures.at[i];
+        pickup.ever_falls |= ever_falls(&departure->curve);
+        AfcSnapshot latest = afc_latest_snapshot(&departure->curve);
+        if (departure->slot < data->n || departure->slot >= data->n + data->horizon ||
+            latest.lead < 1 || latest.lead > replay.longest_lead)
+            continue;
+        AfcCase snapshot = make_case(&replay, departure, latest, replay.today);
+        if (is_usable(&snapshot))
+            AFC_APPEND(pickup.open, snapshot);
+    }
+    return pickup;
+}
+
+double afc_share_to_come(const AfcCase *snapshot)
+{
+    if (!(snapshot->recent_final > 0))
+        return 1;
+    double pickup = snapshot->terms[AFC_USUAL_PICKUP] + snapshot->terms[AFC_WEEKDAY_PICKUP];
+    return afc_clamp(pickup / snapshot->recent_final, 0, 1);
+}
+
+void afc_add_history(AfcCase *snapshot, double forecast, double events)
+{
+    double to_come = afc_share_to_come(snapshot);
+    snapshot->terms[AFC_HISTORY] = to_come * (forecast - events - snapshot->recent_final);
+    snapshot->terms[AFC_EVENTS] = to_come * events;
+    /* The rest of an event should be on hand already, and puts the departure ahead of nothing. */
+    snapshot->terms[AFC_BEHIND_CURVE] += (1 - to_come) * events;
+    snapshot->terms[AFC_BEHIND_FINAL] += (1 - to_come) * events;
+}
