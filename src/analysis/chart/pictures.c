@@ -108,20 +108,12 @@ static const char *compose_backtest(const AfcView *view, AfcFigure *figure)
         afc_steps_in_words(chart->horizon, chart->step), backtest_score_in_words(chart));
 }
 
-/* values - subtracted, with a gap wherever that isn't finite. */
-static const double *minus(const double *values, const double *subtracted, int count)
-{
-    double *result = AFC_NEW(double, count);
-    for (int t = 0; t < count; t++) {
-        double difference = values[t] - subtracted[t];
-        result[t] = isfinite(difference) ? difference : NAN;
-    }
-    return result;
-}
-
+/* A part that is zero throughout the view gets no panel. */
 static void add_part(AfcFigure *figure, const AfcView *view, const char *heading, const char *name,
                      const double *values)
 {
+    if (afc_magnitude(values + view->first, view->end - view->first) <= DBL_MIN)
+        return;
     AfcPanel *panel = afc_add_time_panel(figure, view, heading, PART_HEIGHT);
     panel->shares_x = true;
     afc_add_past_line(panel, view, name, nullptr, values);
@@ -131,27 +123,25 @@ static void add_part(AfcFigure *figure, const AfcView *view, const char *heading
 static const char *compose_components(const AfcView *view, AfcFigure *figure)
 {
     const AfcChart *chart = view->chart;
-    const struct {
-        const char *heading, *name;
-        const double *values;
-    } parts[] = {{"Season", "seasonal", chart->seasonal},
-                 {"Holidays and calendar", "holiday", chart->holiday},
-                 {"Regressors", "regressors", chart->regressors}};
-
     AfcPanel *whole = afc_add_time_panel(figure, view, nullptr, HALF_HEIGHT);
     whole->shares_x = true;
     afc_add_history_and_forecasts(whole, view);
 
-    const double *trend = chart->fitted;
-    for (int i = 0; i < AFC_COUNT(parts); i++)
-        trend = minus(trend, parts[i].values, view->end);
+    double *trend = AFC_NEW(double, view->end), *seasonal = AFC_NEW(double, view->end);
+    double *holiday = AFC_NEW(double, view->end), *regressors = AFC_NEW(double, view->end);
+    for (int t = 0; t < view->end; t++) {
+        trend[t] = chart->components[t].trend;
+        seasonal[t] = chart->components[t].seasonal;
+        holiday[t] = chart->components[t].holiday;
+        regressors[t] = chart->components[t].regressors;
+    }
     add_part(figure, view, "Trend", "trend", trend);
-    for (int i = 0; i < AFC_COUNT(parts); i++)
-        if (afc_magnitude(parts[i].values + view->first, view->end - view->first) > DBL_MIN)
-            add_part(figure, view, parts[i].heading, parts[i].name, parts[i].values);
+    add_part(figure, view, "Season", "seasonal", seasonal);
+    add_part(figure, view, "Holidays", "holiday", holiday);
+    add_part(figure, view, "Regressors", "regressors", regressors);
 
     afc_add_past_line(afc_add_time_panel(figure, view, "Remainder", PART_HEIGHT), view, "residual",
-                      nullptr, minus(chart->actual, chart->fitted, chart->history));
+                      nullptr, chart->errors);
     return "The lower panels add up to the top one, each on a scale of its own. The remainder is "
            "what the model did not foresee one step earlier.";
 }
@@ -203,7 +193,7 @@ static void add_histogram(AfcFigure *figure, const double *errors, int n)
 static const char *compose_residuals(const AfcView *view, AfcFigure *figure)
 {
     const AfcChart *chart = view->chart;
-    const double *errors = minus(chart->actual, chart->fitted, chart->history);
+    const double *errors = chart->errors;
     afc_add_past_line(afc_add_time_panel(figure, view, "Errors one step ahead", HALF_HEIGHT), view,
                       "residual", nullptr, errors);
 

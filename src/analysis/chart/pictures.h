@@ -3,6 +3,7 @@
 #define AFC_CHART_PICTURES_H
 
 #include "analysis/chart/figure.h"
+#include "analysis/components.h"
 
 typedef enum AfcChartKind : int {
     AFC_FORECAST_CHART,
@@ -31,12 +32,14 @@ typedef struct AfcChart {
     int drawn_history; /* the past steps to draw; AFC_UNSET to choose */
     double level;
 
-    /* Over the history and the horizon. Days since 2000-01-01, or plain numbers. */
-    const double *time;
+    /* Over the history. The last two are nullptr unless the model was run on all of it. */
     const double *actual;
-    const double *set_aside; /* the actual values that the model disregarded; may be nullptr */
-    const double *fitted;    /* for components and residuals: one-step fits, then the forecast */
-    const double *seasonal, *holiday, *regressors; /* for components */
+    const double *set_aside; /* the actual values that the model disregarded */
+    const double *errors;    /* of its fits one step ahead */
+
+    /* Over the history and the horizon. */
+    const double *time;              /* days since 2000-01-01, or plain numbers */
+    const AfcComponents *components; /* for that kind alone */
 
     int origins;
     AfcChartForecast forecasts[AFC_MAX_CHART_ORIGINS];

@@ -2,6 +2,7 @@
 #include "pg/verbs/chart_text.h"
 #include "pg/verbs/verb.h"
 
+#include "analysis/backtest.h"
 #include "analysis/chart/pictures.h"
 #include "numeric/stats/summary.h"
 
@@ -59,33 +60,37 @@ static AfcStatus add_forecast(AfcVerb *verb, int origin, AfcWant want, AfcChart 
 /* Leaves the latest origin's forecast in *latest. */
 static AfcStatus add_backtest(AfcVerb *verb, AfcChart *chart, AfcForecast *latest)
 {
-    int known_span = chart->history - afc_first_known(chart->actual, chart->history);
-    if (known_span <= chart->horizon)
-        return afc_hint(afc_fail(AFC_DATA,
-                                 "a backtest over %d steps needs more than the %d of history",
-                                 chart->horizon, known_span),
-                        "Use a shorter horizon.");
-    int origins = afc_chart_origins(chart);
-    AFC_TRY(afc_model_check_work(verb->model, origins, chart->history));
-    do {
-        int origin = chart->history - (origins - chart->origins) * chart->horizon;
-        AFC_TRY(add_forecast(verb, origin, AFC_WANT_FORECASTS, chart, latest));
-    } while (chart->origins < origins);
-    return AFC_OK;
+    AfcBacktest plan;
+    AFC_TRY(afc_plan_backtest(verb->model, chart->actual, chart->history, chart->horizon,
+                              afc_chart_origins(chart), chart->horizon, &plan));
+    for (int back = plan.origins - 1; back > 0; back--)
+        AFC_TRY(add_forecast(verb, plan.latest - back * plan.stride, AFC_WANT_FORECASTS, chart,
+                             latest));
+    return add_forecast(verb, plan.latest, AFC_WANT_FORECASTS, chart, latest);
 }
 
-/* One of the path's arrays by step, with a gap where there is no finite fit. */
-static double *by_step(AfcVerb *verb, const AfcForecast *forecast, const double *values, int steps)
+static const AfcComponents *components_by_step(AfcVerb *verb, const AfcForecast *forecast)
 {
-    double *result = AFC_NEW(double, steps);
+    int steps = verb->series.history + verb->horizon;
+    AfcComponents *components = AFC_NEW(AfcComponents, steps);
     for (int step = 0; step < steps; step++) {
         afc_check_interrupts();
-        int t = afc_series_slot(&verb->series, &forecast->data, step);
-        bool is_known = isfinite(values[t]) && isfinite(forecast->path->value[t]) &&
-                        !afc_is_unobserved(forecast, t);
-        result[step] = is_known ? values[t] : NAN;
+        components[step] =
+            afc_components_at(forecast, afc_series_slot(&verb->series, &forecast->data, step));
     }
-    return result;
+    return components;
+}
+
+static const double *one_step_errors(AfcVerb *verb, const AfcForecast *forecast)
+{
+    AfcSeries *series = &verb->series;
+    double *errors = AFC_NEW(double, series->history);
+    for (int step = 0; step < series->history; step++) {
+        int t = afc_series_slot(series, &forecast->data, step);
+        double error = series->y[step] - forecast->path->value[t];
+        errors[step] = isfinite(error) ? error : NAN;
+    }
+    return errors;
 }
 
 static const double *values_set_aside(AfcVerb *verb, const AfcForecast *forecast)
@@ -106,18 +111,10 @@ static AfcStatus run_model(AfcVerb *verb, AfcChart *chart, AfcForecast *forecast
     bool has_parts = chart->kind == AFC_COMPONENTS_CHART;
     AFC_TRY(add_forecast(verb, chart->history, has_parts ? AFC_WANT_COMPONENTS : AFC_WANT_FITS,
                          chart, forecast));
-    const AfcPath *path = forecast->path;
-    int steps = chart->history + chart->horizon;
-    double *fitted = by_step(verb, forecast, path->value, steps);
-    for (int h = 0; h < chart->horizon; h++)
-        fitted[chart->history + h] = chart->forecasts[0].value[h];
-    chart->fitted = fitted;
+    chart->errors = one_step_errors(verb, forecast);
     chart->set_aside = values_set_aside(verb, forecast);
-    if (has_parts) {
-        chart->seasonal = by_step(verb, forecast, path->seasonal, steps);
-        chart->holiday = by_step(verb, forecast, path->holiday, steps);
-        chart->regressors = by_step(verb, forecast, path->regressors, steps);
-    }
+    if (has_parts)
+        chart->components = components_by_step(verb, forecast);
     return AFC_OK;
 }
 
