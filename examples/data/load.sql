@@ -30,3 +30,18 @@ FROM timetable,
                      day + (arrival < departure)::int + arrival AS scheduled_arrival) AS scheduled;
 
 DROP TABLE timetable;
+
+-- The tutorial's made-up airline, as the tutorial cleans it.
+CREATE TEMPORARY TABLE cabins (month text, origin text, dest text, cabin text, passengers text);
+\copy cabins FROM 'examples/data/spreadsheet.csv' (FORMAT csv, HEADER, NULL 'n/a')
+
+CREATE TABLE sample_routes AS
+SELECT to_date(month, 'YYYY-MM') AS month, origin, dest,
+       CASE WHEN count(passengers) = count(*) THEN sum(replace(passengers, ',', '')::float8) END AS passengers
+FROM cabins GROUP BY 1, 2, 3 ORDER BY 1, 2, 3;
+
+-- The route that closed carried nobody afterwards.
+INSERT INTO sample_routes
+SELECT DISTINCT month, 'OPO', 'MAD', 0 FROM sample_routes WHERE month > '2024-10-01' ORDER BY month;
+
+DROP TABLE cabins;
