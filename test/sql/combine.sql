@@ -1,6 +1,6 @@
 -- combine, recent, and the aggregates over forecasts. Expected values are worked out by hand.
 \ir support/common.sql
-SELECT no_plan();
+SELECT plan(80);
 
 -- Two members' errors, with sums of squares 28 and 58, of products 40, and of sizes 12 and 18.
 CREATE TABLE errors AS SELECT * FROM unnest('{2,-1,3,-2,1,-3}'::float8[], '{3,-2,4,-3,2,-4}'::float8[]) AS given (a, b);
@@ -113,5 +113,28 @@ SELECT results_eq('SELECT ts, forecast, lower FROM noisy, forecast(s, 6, recent(
                   'recent is the model on the last n steps');
 SELECT results_eq('SELECT forecast FROM noisy, forecast(s, 6, recent(ets(), 1000))', 'SELECT forecast FROM noisy, forecast(s, 6, ets())',
                   'a window longer than the series');
+
+SELECT results_eq('SELECT forecast, upper, model FROM noisy, forecast(s, 6, best_of(ARRAY[naive(), ets(), seasonal_naive()]))',
+                  $$SELECT forecast, upper, model || ', the best of 3' FROM noisy, forecast(s, 6, ets())$$, 'best_of is its best member');
+SELECT is_close(statistic(fit(s, best_of(ARRAY[naive(), theta()], 3, 6)), 'mae.' || (m ->> 'kind')),
+                (SELECT (accuracy(actual, forecast)).mae FROM backtest(s, 6, m, 3)), 1e-9, 'its error is backtest''s for ' || (m ->> 'kind'))
+FROM noisy, unnest(ARRAY[naive(), theta()]) AS m;
+SELECT is(array_agg(statistic(fit(planted(formula), fit(s, best_of(ARRAY[naive(), seasonal_naive()]))), 'chosen') ORDER BY formula),
+          '{2,1}', 'it chooses anew at each fit')
+FROM noisy, unnest(ARRAY['base(t) - 2 * t', 't']) AS formula;
+SELECT is(statistic(fit(planted('7'), best_of(ARRAY[seasonal_naive(), naive()])), 'chosen'), 1::float8, 'a tie goes to the first');
+SELECT results_eq($$SELECT name, value FROM fit_statistics(fit(planted('base(t) - 2 * t', 20), best_of(ARRAY[naive(), seasonal_naive()])))
+                    WHERE name IN ('chosen', 'origins')$$,
+                  $$VALUES ('chosen', 2::float8), ('origins', 4)$$, 'members are compared at the origins that all can serve');
+SELECT results_eq($$SELECT model, note FROM forecast(planted('y', 10), 1, best_of(ARRAY[seasonal_naive(), naive()]))$$,
+                  $$VALUES ('Naive, the best of 2', 'could not be scored: seasonal_naive')$$, 'a member that cannot be fitted drops out');
+SELECT alike(note, 'no member could be scored%', 'one value is too few for a contest')
+FROM forecast(align(planted('y', 1), '1 month'), 1, best_of(ARRAY[theta(), naive()]));
+SELECT fails_like($$SELECT fit(planted('y', 5), best_of(ARRAY[seasonal_naive(), seasonal_naive(6)]))$$, '22000: member 2: %needs at least 6%',
+                  'with no member left, it fails');
+SELECT is_close(predict(train(5 + 2 * t, t, best_of(ARRAY[ols(false), ols()])), 100), 205, 1e-6, 'best_of on plain rows')
+FROM generate_series(1, 30) AS t;
+SELECT fails_like($$SELECT forecast(s, 1, jsonb_set(fit(s, best_of(ARRAY[naive()])), '{state,chosen}', '2')) FROM noisy$$,
+                  '22023: %no member 2%', 'a mistyped choice');
 
 SELECT * FROM finish();

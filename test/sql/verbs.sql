@@ -1,7 +1,7 @@
 -- The verbs, on random walks, whose errors are known by algebra: Hyndman and Athanasopoulos,
 -- "Forecasting: Principles and Practice". Normal quantiles are R's qnorm.
 \ir support/common.sql
-SELECT no_plan();
+SELECT plan(59);
 
 -- Steps of +2 and -2 in turn, so sigma is 2. It ends at 1000 in September 2017.
 CREATE TABLE walk AS SELECT series(month_of(t), 1002 - 2 * (t % 2)) AS s FROM generate_series(1, 21) AS t;
@@ -42,6 +42,18 @@ SELECT results_eq(
     $$SELECT actual_to_date, forecast, note LIKE '%estimates of missing%' FROM forecast_total(
           (SELECT series(month_of(t), 10) FROM generate_series(1, 21) AS t WHERE t <> 15), 3, naive())$$,
     $$VALUES (80::float8, 120::float8, true)$$, 'a missing month is not counted as 0');
+SELECT results_eq('SELECT ts, actual_to_date, forecast FROM walk, forecast_total(s, 18, naive(), year_start => 4)',
+                  $$VALUES (date '2017-04-01', 6006::float8, 12006::float8), ('2018-04-01', 0, 12000)$$, 'a fiscal year');
+SELECT is(array_agg(ts), '{2017-08-01,2017-11-01}', 'and its quarters')
+FROM walk, forecast_total(s, 4, naive(), 'quarter', year_start => 11);
+-- The last Sundays of March and October, from a calendar: 2024's summer had 30 weeks, and its winter 22.
+SELECT results_eq($$SELECT ts, actual_to_date, forecast FROM forecast_total(
+                        (SELECT series(date '2024-01-01' + t, 1) FROM generate_series(0, 99) AS t), 600, naive(), 'season')$$,
+                  $$VALUES (date '2024-03-31', 10::float8, 210::float8), ('2024-10-27', 0, 154), ('2025-03-30', 0, 210)$$, 'IATA seasons');
+SELECT is_close(forecast, 1000 * (3 / 31.0 + 4 + 24 / 31.0), 1e-9, 'months are shared between seasons by days')
+FROM walk, forecast_total(s, 6, naive(), 'season') WHERE ts = '2017-10-29';
+SELECT results_eq($$SELECT lower, upper FROM walk, forecast_total(s, 1, naive(), 'month', bounds => '{0,1001}')$$,
+                  $$SELECT lower, upper FROM walk, forecast(s, 1, naive(), bounds => '{0,1001}')$$, 'a total of one step is that step');
 SET timezone = 'America/New_York';
 SELECT is(array_agg(forecast), want, 'days of 23, 24 and 25 hours')
 FROM (VALUES (timestamptz '2024-03-09 05:00', '{24,23,24}'::float8[]), ('2024-11-02 05:00', '{24,25,24}')) AS cases (cut, want),
@@ -62,6 +74,12 @@ SELECT results_eq('SELECT b.* FROM walk, backtest(s, 2, fit(s, naive())) AS b', 
                   'a fitted model is fitted again');
 SELECT fails_like('SELECT backtest(s, 3, seasonal_naive()) FROM walk', '22000: at origin 1 of 5, 2016-06-01: %needs at least 12%',
                   'a failure names its origin');
+SELECT results_eq($$SELECT origin, count(forecast), min(step), min(note) LIKE 'at origin%needs at least 12%'
+                    FROM walk, backtest(s, 3, seasonal_naive(), 4, on_error => 'note') GROUP BY origin ORDER BY origin$$,
+                  $$VALUES (date '2016-09-01', 0::bigint, 0, true), ('2016-12-01', 3, 1, NULL), ('2017-03-01', 3, 1, NULL),
+                           ('2017-06-01', 3, 1, NULL)$$, 'or is noted, and the others are scored');
+SELECT results_eq($$SELECT step, note LIKE 'at origin 5 of 5%' FROM walk, backtest(s, 3, seasonal_naive(30), on_error => 'note')$$,
+                  'VALUES (0, true)', 'with none scored, the failure is one row');
 SELECT fails_like('SELECT backtest(s, 10, naive()) FROM line', '22000: %needs more than the 10 of history%', 'too long a horizon');
 
 SELECT results_eq(
@@ -82,6 +100,11 @@ SELECT is_close(max(abs(seasonal - (base(t) - 500 - 2 * t))), 0, 1e-9, 'componen
 FROM components((SELECT series(month_of(t), base(t)) FROM generate_series(1, 72) AS t), seasonal_naive(), 12)
 JOIN generate_series(1, 84) AS t ON ts = month_of(t);
 
+CREATE TABLE kept (c date_components);
+INSERT INTO kept SELECT components(s, naive()) FROM walk;
+SELECT results_eq('SELECT (c).* FROM kept', 'SELECT c.* FROM walk, aviafc_components_1(s, naive()) AS c',
+                  'a column of 0.1.0''s type still takes a row of components');
+
 SELECT fails_like(format('SELECT %s FROM walk', call), want, call) FROM (VALUES
     ($$forecast(s, 1, level => 95, on_error => 'note')$$, '22023: level%0.95%'),
     ('forecast(s, 1, level => -0.9)', '22023: level%between 0 and 1%'),
@@ -92,6 +115,7 @@ SELECT fails_like(format('SELECT %s FROM walk', call), want, call) FROM (VALUES
     ($$forecast(s, 1, bounds => '{5,1}')$$, '22023: bounds%'),
     ($$forecast(s, 1, on_error => 'skip')$$, '22023: %raise%note%'),
     ($$forecast_quantiles(s, 1, '{10,90}')$$, '22023: a probability%'),
+    ('forecast_total(s, 12, year_start => 13)', '22023: year_start%April%'),
     ('backtest(s, 1, origins => 0)', '22023: origins%'),
     ('backtest(s, 1, stride => 0)', '22023: stride%'),
     ('backtest(s, 1, origins => 100001)', '54000: origins%')
