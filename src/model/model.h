@@ -88,9 +88,10 @@ typedef struct AfcKind {
     AfcStatus (*run)(const AfcModel *model, const AfcData *data, AfcPath *path);
 
     /*
-     * Optional, where the path's psi weights can't say how errors carry over. Turns independent
-     * standard normal shocks, one for each step after the last known y, into that many errors, each
-     * standard normal too. It may decline for this many steps: false, with the shocks untouched.
+     * Optional, where errors carry over for longer than a path keeps psi weights, with which it
+     * must agree. Turns independent standard normal shocks, one for each step after the last known
+     * y, into that many errors, each standard normal too. False, with the shocks untouched, leaves
+     * it to the psi weights; a call with 0 steps asks only that.
      */
     bool (*simulate)(const AfcModel *model, double *shocks, int steps);
 
