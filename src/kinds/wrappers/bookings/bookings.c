@@ -16,8 +16,6 @@ constexpr double PRIOR_ERRORS = 3;
 /* The probability below the bound at which two distributions are matched. */
 constexpr double MATCHED_BOUND = 0.975;
 
-extern const AfcKind afc_bookings_kind;
-
 typedef struct Options {
     const AfcModel *model;
 } Options;

@@ -2,11 +2,17 @@
 
 /* Half-lives in days of the means below. docs/performance/bookings.md says how they were chosen. */
 constexpr double USUAL_HALF_LIFE = 365;
-constexpr double RECENT_HALF_LIFE = 7;
+constexpr double RECENT_HALF_LIFE = 5;
 constexpr double LEVEL_HALF_LIFE = 112;
-constexpr double SALES_HALF_LIFE = 4;
+constexpr double SALES_HALF_LIFE = 1.5;
 
-/* Departures this many days either side count as nearby, this year and last. */
+/* Sales above the usual are taken to fade exponentially, with this mean life in days. */
+constexpr double SALES_PERSISTENCE = 56;
+
+/* The days of departures that the means need before an estimate's error is worth keeping. */
+constexpr int SETTLING_DAYS = 28;
+
+/* Departures this many days either side count as nearby; a year ago, twice as many. */
 constexpr int NEARBY_DAYS = 14;
 constexpr int YEAR_OF_WEEKS = 364;
 constexpr int WEEK = 7;
@@ -23,7 +29,7 @@ constexpr int MOST_CASES = 26; /* that this leaves of a curve */
 
 const double afc_prior_weights[AFC_TERMS] = {
     [AFC_USUAL_PICKUP] = 1,   [AFC_RECENT_PICKUP] = 0.4, [AFC_WEEKDAY_PICKUP] = 0.7,
-    [AFC_NEARBY_SALES] = 0.1, [AFC_LAST_YEAR] = 0.3,     [AFC_HISTORY] = 0.3,
+    [AFC_NEARBY_SALES] = 0.7, [AFC_LAST_YEAR] = 0.25,    [AFC_HISTORY] = 0.3,
     [AFC_EVENTS] = 1,
 };
 
@@ -54,7 +60,7 @@ typedef struct Replay {
     AFC_LIST_OF(Departure) departures;
     Lead *leads;
     int longest_lead, today;
-    int nearby_days;
+    int nearby_days, settled_departures;
     double sales_half_life;
 } Replay;
 
@@ -145,20 +151,21 @@ static double nearby_excess_sales(const Replay *replay, int day, double sales_we
     return nearby.weight > 0 ? mean_of(nearby) : 0;
 }
 
-/* A triangular mean over the departures that had flown by `today`; one more of 0 shrinks it. */
+/*
+ * A mean over the departures that had flown by `today`. The same day counts most, for a holiday,
+ * and the weeks around it give the season. One more departure with no surprise shrinks it.
+ */
 static double last_years_surprise(const Replay *replay, int day, int lead, int today)
 {
-    int middle = day - YEAR_OF_WEEKS, last = afc_min(middle + replay->nearby_days, today - 1);
+    int middle = day - YEAR_OF_WEEKS, reach = 2 * replay->nearby_days;
     Mean surprise = {.weight = 1};
-    for (int i = first_from(replay, middle - replay->nearby_days); i < replay->departures.count;
-         i++) {
+    for (int i = first_from(replay, middle - reach); i < replay->departures.count; i++) {
         const Departure *other = &replay->departures.at[i];
-        if (other->curve.day > last)
+        if (other->curve.day > middle + reach || other->curve.day >= today)
             break;
         double value = afc_on_hand(&other->surprise, lead);
         if (!isnan(value))
-            add(&surprise, value,
-                1 - fabs(other->curve.day - middle + 0.0) / (replay->nearby_days + 1));
+            add(&surprise, value, 1 / (1 + fabs((double)other->curve.day - middle)));
     }
     return mean_of(surprise);
 }
@@ -185,6 +192,7 @@ static AfcCase make_case(const Replay *replay, const Departure *departure, AfcSn
     double curve = shrunk_mean(now->weekday_on_hand[weekday], mean_of(now->on_hand));
     double final = shrunk_mean(end->weekday_on_hand[weekday], mean_of(end->on_hand));
     double sales = nearby_excess_sales(replay, day, sales_weight_on(replay, today));
+    double days_felt = -SALES_PERSISTENCE * expm1(-snapshot.lead / SALES_PERSISTENCE);
     return (AfcCase){
         .slot = departure->slot,
         .day = day,
@@ -196,7 +204,7 @@ static AfcCase make_case(const Replay *replay, const Departure *departure, AfcSn
                   [AFC_WEEKDAY_PICKUP] = of_weekday - usual,
                   [AFC_BEHIND_CURVE] = curve - snapshot.on_hand,
                   [AFC_BEHIND_FINAL] = final - snapshot.on_hand - of_weekday,
-                  [AFC_NEARBY_SALES] = sales * snapshot.lead,
+                  [AFC_NEARBY_SALES] = sales * days_felt,
                   [AFC_LAST_YEAR] = last_years_surprise(replay, day, snapshot.lead, today)}};
 }
 
@@ -221,7 +229,9 @@ static void record_case(const Replay *replay, Departure *departure, int lead, Af
     assert(departure->surprise.snapshots.count < MOST_CASES);
     double estimate = afc_final_count(&snapshot, afc_prior_weights) -
                       afc_prior_weights[AFC_LAST_YEAR] * snapshot.terms[AFC_LAST_YEAR];
-    AFC_APPEND(departure->surprise.snapshots, (AfcSnapshot){lead, departure->final - estimate});
+    /* The first estimates err for want of history, which says nothing of the season. */
+    if (replay->leads[0].on_hand.count >= replay->settled_departures)
+        AFC_APPEND(departure->surprise.snapshots, (AfcSnapshot){lead, departure->final - estimate});
     if (cases)
         AFC_APPEND(*cases, snapshot);
 }
@@ -242,6 +252,7 @@ static Replay begin_replay(const AfcData *data, const AfcCurves *curves)
     Replay replay = {.departures.at = AFC_NEW(Departure, curves->departures.count),
                      .today = curves->today,
                      .nearby_days = (int)fmax(NEARBY_DAYS, fmin(step, YEAR_OF_WEEKS)),
+                     .settled_departures = (int)(SETTLING_DAYS / step),
                      .sales_half_life = fmax(SALES_HALF_LIFE, step / 2)};
     int64_t first_slot = data->n - 3 * (int64_t)afc_learning_window(data);
     for (int i = 0; i < curves->departures.count; i++) {

@@ -7,25 +7,22 @@
 #include "kinds/wrappers/bookings/weights.h"
 
 #include "numeric/linalg/linalg.h"
-#include "numeric/stats/distributions.h"
 #include "numeric/stats/summary.h"
 
 /* The prior weights count as this many departures. */
-constexpr double PRIOR_DEPARTURES = 10;
+constexpr double PRIOR_DEPARTURES = 20;
 
-/* A case's weight halves over this share of the learning window. */
-constexpr double HALF_LIFE = 0.5;
+/* A case's weight halves over the learning window, and in the spread over this share of it. */
+constexpr double SPREAD_HALF_LIFE = 0.25;
 
 constexpr int ROBUST_ROUNDS = 4;
 
 /* A departure that ends with this share of its capacity has sold out. */
 constexpr double SOLD_OUT = 0.99;
 
-/* Each side's spread is set by the errors' quantile this far into its tail. */
-constexpr double TAIL = 0.05;
-
-/* Neighbouring departures err alike, so this many of them tell as much as one on its own. */
-constexpr double ALIKE_DEPARTURES = 4;
+/* The mean of |T| at AFC_PICKUP_FREEDOM, which is 3 sqrt(6) / 8. */
+constexpr double MEAN_SIZE_OF_T = 0.9185586535436917;
+static_assert((int)AFC_PICKUP_FREEDOM == 6);
 
 static const AfcField lead_fields[] = {
     AFC_ANY_REAL(AfcLeadWeights, weights, AFC_LIST(AFC_TERMS, AFC_TERMS)),
@@ -71,7 +68,7 @@ static Rows rows_near(AfcCases cases, const AfcData *data, int kept, double unit
     }
     for (int i = 0; i < rows.count; i++) {
         int t = rows.at[i].snapshot->slot;
-        rows.at[i].weight *= exp2((t - data->n) / (HALF_LIFE * window)) / shares[t - first];
+        rows.at[i].weight *= exp2((double)(t - data->n) / window) / shares[t - first];
     }
     return rows;
 }
@@ -130,25 +127,33 @@ static double scaled_error(const AfcCase *snapshot, const double *weights, doubl
     return size > 0 ? (final - forecast) / sqrt(size) : NAN;
 }
 
+/* From the mean size of the errors on each side. */
 static void measure_spread(Rows rows, const AfcData *data, AfcLeadWeights *kept)
 {
-    double *errors = AFC_NEW(double, rows.count);
+    double half_life = SPREAD_HALF_LIFE * afc_learning_window(data);
+    double above = 0, below = 0, total = 0;
     for (int i = 0; i < rows.count; i++) {
         const Row *row = &rows.at[i];
-        errors[i] = scaled_error(row->snapshot, kept->weights.at, data->y[row->snapshot->slot]);
-        /* The forecast is cut off at the capacity, so it was right. */
-        if (isnan(error_of(row, kept->weights.at)))
-            errors[i] = 0;
+        int t = row->snapshot->slot;
+        double error = scaled_error(row->snapshot, kept->weights.at, data->y[t]);
+        if (isnan(error))
+            continue;
+        double weight = row->weight * exp2((t - data->n) / half_life);
+        total += weight;
+        /* Otherwise the forecast was cut off at the capacity, and so was right. */
+        if (!isnan(error_of(row, kept->weights.at))) {
+            above += weight * fmax(error, 0);
+            below += weight * fmax(-error, 0);
+        }
     }
-    /* The weights were fitted to these errors, so new ones will be larger: Akaike's FPE. */
-    double optimism =
-        1 + AFC_TERMS * ALIKE_DEPARTURES / (kept->departures + AFC_TERMS * ALIKE_DEPARTURES);
-    double factor = optimism / afc_student_quantile(1 - TAIL, AFC_PICKUP_FREEDOM);
-    double above = fmax(afc_quantile(errors, rows.count, 1 - TAIL), 0);
-    double below = fmax(-afc_quantile(errors, rows.count, TAIL), 0);
-    /* One tail has few errors in it, so each side leans toward their mean. */
-    kept->above = factor * (3 * above + below) / 4;
-    kept->below = factor * (above + 3 * below) / 4;
+    if (total == 0)
+        return;
+    /* The weights were fitted to these errors, so new ones will be larger, as in Akaike's FPE. */
+    double optimism = 1 + AFC_TERMS / (kept->departures + AFC_TERMS);
+    double factor = 2 * optimism / (MEAN_SIZE_OF_T * total);
+    /* A run of errors on one side may be chance, so each side leans toward their mean. */
+    kept->above = factor * (2 * above + below) / 3;
+    kept->below = factor * (above + 2 * below) / 3;
 }
 
 AfcWeightsByLead afc_learn_weights(AfcCases cases, const AfcData *data)
