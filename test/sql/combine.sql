@@ -1,6 +1,6 @@
 -- combine, recent, and the aggregates over forecasts. Expected values are worked out by hand.
 \ir support/common.sql
-SELECT plan(80);
+SELECT plan(84);
 
 -- Two members' errors, with sums of squares 28 and 58, of products 40, and of sizes 12 and 18.
 CREATE TABLE errors AS SELECT * FROM unnest('{2,-1,3,-2,1,-3}'::float8[], '{3,-2,4,-3,2,-4}'::float8[]) AS given (a, b);
@@ -136,5 +136,15 @@ SELECT is_close(predict(train(5 + 2 * t, t, best_of(ARRAY[ols(false), ols()])), 
 FROM generate_series(1, 30) AS t;
 SELECT fails_like($$SELECT forecast(s, 1, jsonb_set(fit(s, best_of(ARRAY[naive()])), '{state,chosen}', '2')) FROM noisy$$,
                   '22023: %no member 2%', 'a mistyped choice');
+
+-- 80% of 200 seats, which then fall to 0 and 100. Only ols takes the second regressor.
+CREATE TABLE scheduled AS
+SELECT capacity(series(month_of(t), CASE WHEN t <= 30 THEN 160 END, ARRAY[CASE t WHEN 31 THEN 0 WHEN 32 THEN 100 ELSE 200 END, noise(t)])) AS s
+FROM generate_series(1, 32) AS t;
+SELECT ok(max(upper) FILTER (WHERE step = 1) = 0 AND max(forecast) BETWEEN 80 AND 100, 'each member heeds a capacity in ' || (m ->> 'kind'))
+FROM scheduled, unnest(ARRAY[combine(ARRAY[naive(), ols()], 'equal'), best_of(ARRAY[naive(), ols()]),
+                             recent(combine(ARRAY[adjust(naive()), ols()], 'median'), 20)]) AS m,
+     forecast(s, 2, fit(s, m)) GROUP BY m;
+SELECT lives_ok('SELECT forecast(residuals(s, ols()), 1, naive()) FROM scheduled', 'residuals have no capacity');
 
 SELECT * FROM finish();

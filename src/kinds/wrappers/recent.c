@@ -65,7 +65,7 @@ static void describe(const AfcModel *model, AfcReport *report)
 
 const AfcKind afc_recent_kind = {
     .name = "recent",
-    .flags = AFC_TAKES_GAPS | AFC_TAKES_MISSING_X,
+    .flags = AFC_TAKES_GAPS | AFC_TAKES_MISSING_X | AFC_HANDS_DATA_ON,
     .options = AFC_RECORD_OF(Options, option_fields),
     .state = AFC_RECORD_OF(State, state_fields),
     .fit = fit,

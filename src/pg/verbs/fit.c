@@ -33,8 +33,12 @@ static AfcStatus residuals(AfcVerb *verb, const void *unused)
         series->y[step] = finite_or_missing(
             series->y[step] - forecast.path->value[afc_step_slot(&series->timeline, step)]);
     series->length = series->history;
+    /* All these describe y, and not its errors. */
     series->value.regressors = 0;
     series->value.meta.curves = nullptr;
+    series->value.meta.capacity = AFC_UNSET;
+    series->value.meta.most = NAN;
+    series->value.meta.pool = (AfcPools){};
     verb->result = afc_laid_out_datum(series, 0);
     return AFC_OK;
 }

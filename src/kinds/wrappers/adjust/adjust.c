@@ -166,7 +166,8 @@ static void describe(const AfcModel *model, AfcReport *report)
 
 const AfcKind afc_adjust_kind = {
     .name = "adjust",
-    .flags = AFC_TAKES_GAPS | AFC_TAKES_MISSING_X | AFC_TAKES_ANY_DATA | AFC_NEEDS_OWN_UNITS,
+    .flags = AFC_TAKES_GAPS | AFC_TAKES_MISSING_X | AFC_TAKES_ANY_DATA | AFC_NEEDS_OWN_UNITS |
+             AFC_HANDS_DATA_ON,
     .options = AFC_RECORD_OF(Options, option_fields),
     .state = AFC_RECORD_OF(State, state_fields),
     .check = check,

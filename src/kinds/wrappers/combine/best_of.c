@@ -147,12 +147,12 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
 {
     const Options *options = model->options;
     const State *state = model->state;
-    AfcData own = afc_data_for(state->fitted, data);
+    AfcData own = afc_data_for(options->members.at[state->chosen - 1], data);
     AFC_TRY(afc_in_member(afc_run(state->fitted, &own, path), state->chosen - 1));
     afc_path_title(path, "%s",
                    afc_format("%s, the best of %d", path->title, options->members.count));
     note_choice(model, path);
-    if (data->regressors > 0 && own.regressors == 0)
+    if (own.regressors < data->regressors)
         afc_path_note(path, "the best member does not use the regressors");
     return AFC_OK;
 }
@@ -184,7 +184,7 @@ static void describe(const AfcModel *model, AfcReport *report)
 
 const AfcKind afc_best_of_kind = {
     .name = "best_of",
-    .flags = AFC_TAKES_GAPS | AFC_TAKES_ROWS | AFC_TAKES_MISSING_X,
+    .flags = AFC_TAKES_GAPS | AFC_TAKES_ROWS | AFC_TAKES_MISSING_X | AFC_HANDS_DATA_ON,
     .options = AFC_RECORD_OF(Options, option_fields),
     .state = AFC_RECORD_OF(State, state_fields),
     .check = check,

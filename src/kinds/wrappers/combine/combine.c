@@ -128,7 +128,7 @@ static AfcStatus learn_weights(const Options *options, const AfcData *data, Stat
     double *values = AFC_NEW(double, (size_t)count * data->n);
     for (int i = 0; i < count; i++) {
         AfcScope *scope = afc_scope_open();
-        AfcData own = afc_data_for(state->members.at[i], data);
+        AfcData own = afc_data_for(options->members.at[i], data);
         AfcStatus status = predict_history(state->members.at[i], options->learn_from, &own,
                                            values + (size_t)i * data->n);
         afc_scope_close(scope);
@@ -176,6 +176,7 @@ static AfcStatus fit(AfcModel *model, const AfcData *data, AfcPurpose purpose)
 
 static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
 {
+    const Options *options = model->options;
     const State *state = model->state;
     AFC_TRY(check_cells(state->members.count, data));
     const AfcPath **paths = AFC_NEW(const AfcPath *, state->members.count);
@@ -186,10 +187,10 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
     for (int i = 0; i < state->members.count; i++) {
         if (weights && state->weights.at[i] == 0)
             continue;
-        AfcData own = afc_data_for(state->members.at[i], data);
+        AfcData own = afc_data_for(options->members.at[i], data);
         AfcPath *member = afc_nested_path(path, &own, path->want);
         AFC_TRY(afc_in_member(afc_run(state->members.at[i], &own, member), i));
-        uses_regressors |= own.regressors > 0;
+        uses_regressors |= own.regressors == data->regressors;
         if (member->note[0])
             afc_path_note(path, "%s", member->note);
         if (weights) {
@@ -205,7 +206,7 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
     }
     afc_mix_paths(paths, weights, count, data, path);
     afc_path_title(path, "%s%s", weights ? "" : "Median of ", title);
-    if (learns_weights(model->options) && state->rows == 0)
+    if (learns_weights(options) && state->rows == 0)
         afc_path_note(path, "too few errors to learn weights from, so they are equal");
     if (data->regressors > 0 && !uses_regressors)
         afc_path_note(path, "no member that uses the regressors has any weight");
@@ -242,7 +243,7 @@ static void describe(const AfcModel *model, AfcReport *report)
 
 const AfcKind afc_combine_kind = {
     .name = "combine",
-    .flags = AFC_TAKES_GAPS | AFC_TAKES_ROWS | AFC_TAKES_MISSING_X,
+    .flags = AFC_TAKES_GAPS | AFC_TAKES_ROWS | AFC_TAKES_MISSING_X | AFC_HANDS_DATA_ON,
     .options = AFC_RECORD_OF(Options, option_fields),
     .state = AFC_RECORD_OF(State, state_fields),
     .check = check,

@@ -11,8 +11,11 @@ const char *afc_member_name(AfcModels members, int index)
 
 AfcStatus afc_check_fitted_member(const AfcModel *model, const AfcModel *member, bool takes_rows)
 {
+    /* On a series, each run checks the regressors. */
+    if (!takes_rows)
+        return AFC_OK;
     if (member->training.regressors > 0)
         AFC_TRY(afc_expect_count("a member's x", member->training.regressors,
                                  model->training.regressors));
-    return takes_rows ? afc_require_rows(member) : AFC_OK;
+    return afc_require_rows(member);
 }
