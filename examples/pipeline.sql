@@ -5,6 +5,7 @@
 \if :{?data}
     \set step '1 month'
     \set horizon 12
+    \set per year
     CREATE TABLE sfo_monthly (
         activity_period text, airline text, geo_summary text, geo_region text, activity_type text, terminal text,
         passenger_count float8);
@@ -15,6 +16,7 @@
 \else
     \set step '1 day'
     \set horizon 14
+    \set per week
     CREATE TABLE source AS
     SELECT carrier AS airline, day AS period, sum(flown) AS volume FROM nyc_carrier_daily
     WHERE day < '2013-10-01' GROUP BY 1, 2;
@@ -31,6 +33,12 @@ CREATE TABLE traffic (airline text, period date, volume float8, PRIMARY KEY (air
 INSERT INTO traffic SELECT * FROM source WHERE period <= (SELECT max(period) FROM source) - 3 * :'step'::interval;
 
 \ir pipeline/objects.sql
+
+-- A made-up event: the largest airline loses a fifth of its traffic, from the third period after the data's end.
+SELECT airline AS largest FROM traffic GROUP BY airline ORDER BY sum(volume) DESC LIMIT 1 \gset
+INSERT INTO events (airline, name, since, factor)
+SELECT :'largest', 'runway works', max(period) + 3 * :'step'::interval, 0.8 FROM source;
+CALL refresh_models();
 
 \set next_period 'INSERT INTO traffic SELECT * FROM source WHERE period = (SELECT min(period) FROM source WHERE period > (SELECT max(period) FROM traffic))'
 CALL refresh_forecasts();
@@ -50,9 +58,19 @@ SELECT step, n, round(mae::numeric, 1) AS mae, round(coverage) AS coverage FROM 
 \echo 'The largest airline, as a dashboard reads it'
 SELECT airline, period, actual, round(forecast) AS forecast, round(lower) AS lower, round(upper) AS upper
 FROM dashboard
-WHERE airline = (SELECT airline FROM traffic GROUP BY airline ORDER BY sum(volume) DESC LIMIT 1)
-  AND period > (SELECT max(period) FROM traffic) - 3 * :'step'::interval
+WHERE airline = :'largest' AND period > (SELECT max(period) FROM traffic) - 3 * :'step'::interval
 ORDER BY period LIMIT 8;
+
+\echo 'Its budget'
+SELECT ts, actual_to_date, round(forecast) AS forecast, round(lower) AS lower, round(upper) AS upper
+FROM budgets WHERE airline = :'largest' ORDER BY ts;
+
+\echo 'How the latest period moved its forecast'
+SELECT ts, round(before) AS before, round(after) AS after, round(trend) AS trend, round(seasonal) AS seasonal
+FROM revisions WHERE airline = :'largest' ORDER BY ts LIMIT 3;
+
+\echo 'The airlines that are most likely to set a record'
+SELECT airline, record, round(chance, 2) AS chance FROM records ORDER BY chance DESC NULLS LAST, airline LIMIT 3;
 
 \if :{?keep}
     COMMIT;

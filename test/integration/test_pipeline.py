@@ -38,6 +38,25 @@ def test_every_airline_is_forecast_for_the_same_dates_and_scored(server: Cluster
     assert server.execute(f"{shown} WHERE airline = 'new'") == [(15, 1, 14)]
 
 
+def test_an_event_reaches_forecasts_budgets_and_records(server: Cluster) -> None:
+    server.execute(
+        "INSERT INTO nightly.events VALUES ('DL', 'strike', '2013-10-01', NULL, 0);"
+        "CALL nightly.refresh_models(); CALL nightly.refresh_forecasts()"
+    )
+    where = "WHERE airline = 'DL'"
+    noted = "bool_and(note LIKE '%strike%')"
+    assert server.execute(f"SELECT max(upper), {noted} FROM nightly.forecasts {where}") == [
+        (0, True)
+    ]
+    assert server.execute(f"SELECT upper - actual_to_date FROM nightly.budgets {where}") == [
+        (0,),
+        (0,),
+    ]
+    assert server.execute(f"SELECT chance FROM nightly.records {where}") == [(0,)]
+    assert server.execute("SELECT count(change) FROM nightly.revisions") == [(16 * 14,)]
+    assert server.execute("SELECT count(name) FROM nightly.models") == [(16,)]
+
+
 def test_pg_cron_runs_both_jobs(server: Cluster) -> None:
     if not server.execute("SELECT 1 FROM pg_available_extensions WHERE name = 'pg_cron'"):
         pytest.skip("this PostgreSQL has no pg_cron")
