@@ -121,35 +121,47 @@ static void every_width_gives_the_same_bits(void **)
         x[N + i] = i % 7 ? x[N + i] : NAN;
     }
     AfcExamples examples = {N, 11, x, N, (bool[11]){true}, y};
-    AfcBoosting settings = {AFC_LOGISTIC_LOSS, 10, 31, 0.1, 20, 255, .halves = true};
+    AfcBoosting settings = {AFC_LOGISTIC_LOSS, 10, 31, 0.1, 20, 255, .halves = true,
+                            .thresholds = 3};
     AfcTrees widest = afc_boost(&examples, &settings).trees;
     for (int lanes = 2; lanes <= AFC_MAX_LANES; lanes *= 2) {
         afc_choose_lanes(lanes);
         AfcTrees trees = afc_boost(&examples, &settings).trees;
-        assert_int_equal(trees.values.count, widest.values.count);
-        assert_memory_equal(trees.values.at, widest.values.at, trees.values.count * sizeof(double));
+        assert_int_equal(trees.leaves.count, widest.leaves.count);
+        assert_memory_equal(trees.leaves.at, widest.leaves.at, trees.leaves.count * sizeof(double));
     }
 }
 
 static void unsafe_trees_are_refused(void **)
 {
     int stump = afc_pack_link((AfcLink){.step = 1});
-    const int faults[][5] = {
-        {afc_pack_link((AfcLink){.input = 1, .step = 1})},
-        {afc_pack_link((AfcLink){.step = 4})},
-        {afc_pack_link((AfcLink){.missing = AFC_MISSING_BOTH})},
-        {afc_pack_link((AfcLink){.step = 1, .by_set = true})},
-        {stump, stump},
-    };
-    int links[5] = {stump};
-    AfcTrees trees = {.categories = {1, (int[1]){}},
+    int links[5] = {stump}, places[5] = {}, bits[AFC_THRESHOLD_WORDS] = {}, sizes[1] = {};
+    AfcTrees trees = {.is_category = {1, (int[1]){}},
+                      .sizes = {1, sizes},
                       .roots = {1, (int[1]){}},
                       .links = {5, links},
-                      .values = {5, (double[5]){}}};
-    assert_ok(afc_trees_check(&trees, 1));
+                      .places = {5, places},
+                      .bits = {AFC_THRESHOLD_WORDS, bits},
+                      .leaves = {3, (double[3]){}}};
+    const struct {
+        int *at, value;
+    } faults[] = {
+        {links, afc_pack_link((AfcLink){.input = 1, .step = 1})},
+        {links, afc_pack_link((AfcLink){.step = 4})},
+        {links + 1, afc_pack_link((AfcLink){.leaf = 3})},
+        {links + 1, stump},
+        {places, 2 * AFC_BINS},
+        {places + 1, AFC_BINS},
+        {bits, 2},
+        {sizes, 1},
+        {trees.roots.at, 5},
+    };
     for (int k = 0; k < AFC_COUNT(faults); k++) {
-        memcpy(links, faults[k], sizeof links);
+        int sound = *faults[k].at;
+        assert_ok(afc_trees_check(&trees, 1));
+        *faults[k].at = faults[k].value;
         assert_int_equal(afc_trees_check(&trees, 1), AFC_ARGUMENT);
+        *faults[k].at = sound;
     }
 }
 

@@ -1,10 +1,8 @@
-/* Inputs as bytes. Bin 0 holds the missing values, and category c is bin c + 1. */
+/* The training rows' inputs as bins, a byte each. */
 #ifndef AFC_BINS_H
 #define AFC_BINS_H
 
 #include "numeric/trees/boosting.h"
-
-constexpr int AFC_BINS = 256;
 
 /* A set of rows is a bit for each, so arrays of rows are padded to whole words of this many. */
 constexpr int AFC_ROWS_IN_WORD = 64;

@@ -2,8 +2,8 @@
 
 #include "numeric/stats/random.h"
 #include "numeric/stats/summary.h"
-#include "numeric/trees/grow.h"
 #include "numeric/trees/medians.h"
+#include "numeric/trees/store.h"
 
 #include <float.h>
 
@@ -24,6 +24,12 @@ constexpr double ROUNDING = 1e-13;
  * in Huber's loss. By its sign alone, rows that are all but fitted would hide those that are not.
  */
 constexpr double SMALL_ERROR = 0.02;
+/* The trees still gain if the best of those tried on held-out rows lies past this share of them. */
+constexpr double STILL_GAINING = 0.7;
+/* All the rows bear this many times the trees that suited most of them. */
+constexpr double MORE_TREES = 1.3;
+/* So few rows are trained on anew in any case, since each of them matters and the cost is small. */
+constexpr int CHEAP_ROWS = 600;
 
 typedef struct Booster {
     const AfcBoosting *settings;
@@ -33,6 +39,7 @@ typedef struct Booster {
     AfcBinned binned;
     AfcGrower grower;
     AfcDerivativeSizes scale;
+    double dispersion; /* as in AfcSplitter */
     AfcRandom random;
     AfcWeighted *residuals; /* room for the medians */
 } Booster;
@@ -40,6 +47,11 @@ typedef struct Booster {
 static bool scores_are_in_y_units(AfcLoss loss)
 {
     return loss == AFC_SQUARED_LOSS || loss == AFC_ABSOLUTE_LOSS;
+}
+
+static double score_unit(const Booster *booster)
+{
+    return scores_are_in_y_units(booster->settings->loss) ? booster->unit : 1;
 }
 
 static double weight_of(const Booster *booster, int row)
@@ -51,7 +63,7 @@ static double weight_of(const Booster *booster, int row)
 static double *padded_copy(const Booster *booster, const double *values, double unit)
 {
     double *copy = afc_aligned((size_t)booster->padded);
-    for (int i = 0; values && i < booster->padded; i++)
+    for (int i = 0; i < booster->padded; i++)
         copy[i] = values[afc_min(i, booster->n - 1)] / unit;
     return copy;
 }
@@ -93,6 +105,8 @@ static bool differentiate(Booster *booster)
         if (!(sums.gradient > ROUNDING * booster->n && sums.hessian > ROUNDING) ||
             !isfinite(sums.gradient + sums.hessian))
             return false;
+        booster->dispersion =
+            sums.squares * afc_square(scale->gradient) / fmax(1, sums.hessian * scale->hessian);
         double most = fmax(sums.gradient * scale->gradient, sums.hessian * scale->hessian);
         double least = fmin(sums.gradient * scale->gradient, sums.hessian * scale->hessian);
         if (is_rescaled || (most < PACKED_SUM * PACKED_DRIFT && least > PACKED_SUM / PACKED_DRIFT))
@@ -190,54 +204,24 @@ static double held_out_loss(const Booster *booster)
     return sum / weight;
 }
 
-static double store_set(const AfcSplit *split, int categories, AfcInts *sets)
-{
-    int place = sets->count;
-    sets->count += afc_set_words(categories);
-    for (int bin = 1; bin <= categories; bin++)
-        sets->at[place + bin / AFC_BITS_IN_WORD] |= afc_bin_goes_right(split, bin)
-                                                    << bin % AFC_BITS_IN_WORD;
-    return place;
-}
-
-/* A split of the missing values from all the rest has its threshold at an end of the numbers. */
-static double threshold_of(const AfcSplit *split, const AfcBinnedInput *input)
-{
-    return split->last_left == 0 ? -DBL_MAX : fmin(input->cuts[split->last_left - 1], DBL_MAX);
-}
-
-static void store_tree(const Booster *booster, const double *steps, AfcTrees *trees, double *gains)
+static void add_gains(const Booster *booster, double *gains)
 {
     const AfcGrower *grower = &booster->grower;
-    double unit = scores_are_in_y_units(trees->loss) ? booster->unit : 1;
-    AFC_APPEND(trees->roots, trees->links.count);
-    for (int k = 0; k < grower->node_count; k++) {
-        const AfcNode *node = &grower->nodes[k];
-        if (node->left == 0) {
-            AFC_APPEND(trees->links, 0);
-            AFC_APPEND(trees->values, unit * steps[node->slot]);
-            continue;
-        }
-        const AfcSplit *split = &node->split;
-        const AfcBinnedInput *input = &booster->binned.inputs[split->input];
-        double right_share = (double)grower->nodes[node->left + 1].rows / node->rows;
-        AfcLink link = {split->input, node->left - k, input->is_category, split->missing,
-                        (int)(255 * right_share + 0.5)};
-        AFC_APPEND(trees->links, afc_pack_link(link));
-        AFC_APPEND(trees->values, input->is_category
-                                      ? store_set(split, input->bins - 1, &trees->sets)
-                                      : threshold_of(split, input));
-        gains[split->input] +=
-            split->gain * booster->scale.hessian / afc_square(booster->scale.gradient);
-    }
+    double unpacked = booster->scale.hessian / afc_square(booster->scale.gradient);
+    for (const AfcNode *node = grower->nodes; node < grower->nodes + grower->node_count; node++)
+        if (node->left != 0)
+            gains[node->split.input] += unpacked * node->split.gain;
 }
 
-static void add_tree(Booster *booster, AfcTrees *trees, double *gains)
+/* False, and no tree, if there is nothing left to learn. */
+static bool add_tree(Booster *booster, AfcBoosted *boosted)
 {
+    if (booster->binned.input_count == 0 || !differentiate(booster))
+        return false;
     double steps[AFC_MAX_LEAVES] = {};
     draw_sample(booster);
-    afc_grow(&booster->grower);
-    if (trees->loss == AFC_ABSOLUTE_LOSS)
+    afc_grow(&booster->grower, booster->dispersion);
+    if (booster->settings->loss == AFC_ABSOLUTE_LOSS)
         median_steps(booster, steps);
     else
         newton_steps(booster, steps);
@@ -247,26 +231,9 @@ static void add_tree(Booster *booster, AfcTrees *trees, double *gains)
     double *scores = booster->scores;
     for (int i = 0, count = afc_padded(booster->n); i < count; i++)
         scores[i] += steps[leaf_of[i]];
-    store_tree(booster, steps, trees, gains);
-}
-
-static AfcTrees room_for_trees(const Booster *booster)
-{
-    int inputs = booster->binned.input_count, count = booster->settings->trees, words = 0;
-    size_t splits = (size_t)count * (size_t)(booster->grower.most_leaves - 1);
-    AfcTrees trees = {.loss = booster->settings->loss,
-                      .categories = {inputs, AFC_NEW(int, inputs)},
-                      .roots.at = AFC_NEW(int, count),
-                      .links.at = AFC_NEW(int, 2 * splits + (size_t)count),
-                      .values.at = AFC_NEW(double, 2 * splits + (size_t)count)};
-    for (int j = 0; j < inputs; j++) {
-        if (booster->binned.inputs[j].is_category) {
-            trees.categories.at[j] = booster->binned.inputs[j].bins - 1;
-            words = afc_max(words, afc_set_words(trees.categories.at[j]));
-        }
-    }
-    trees.sets.at = AFC_NEW(int, splits *(size_t)words);
-    return trees;
+    afc_store_tree(&booster->grower, steps, score_unit(booster), &boosted->trees);
+    add_gains(booster, boosted->gains);
+    return true;
 }
 
 static double unit_of(const AfcExamples *examples, AfcLoss loss)
@@ -292,24 +259,74 @@ static void set_up(Booster *booster, const AfcExamples *examples, const AfcBoost
                          .random = {settings->seed}};
     booster->padded = afc_padded(n);
     booster->y = padded_copy(booster, examples->y, booster->unit);
-    booster->scores = padded_copy(booster, examples->offsets,
-                                  scores_are_in_y_units(settings->loss) ? booster->unit : 1);
+    booster->scores = afc_aligned((size_t)booster->padded);
     if (examples->weights)
         booster->weights = padded_copy(booster, examples->weights, afc_mean(examples->weights, n));
     if (settings->loss == AFC_ABSOLUTE_LOSS)
         booster->residuals = AFC_NEW(AfcWeighted, n);
-    booster->grower = afc_grower_new(&booster->binned, afc_min(settings->leaves, booster->trained),
-                                     settings->leaf_rows);
+    booster->grower = afc_grower_new(&booster->binned, settings);
 }
 
-/* Starts the scores at the best constant, and returns that as a score of y in its own unit. */
-static double start_scores(const Booster *booster)
+/* Forgets all trees. */
+static void start(Booster *booster, const AfcExamples *examples, AfcBoosted *boosted)
 {
     AfcLoss loss = booster->settings->loss;
+    double unit = score_unit(booster);
+    for (int i = 0; i < booster->padded; i++)
+        booster->scores[i] =
+            examples->offsets ? examples->offsets[afc_min(i, booster->n - 1)] / unit : 0;
     double constant = best_constant(booster);
     for (int i = 0; i < booster->padded; i++)
         booster->scores[i] += constant;
-    return scores_are_in_y_units(loss) ? constant * booster->unit : constant + log(booster->unit);
+    AfcTrees *trees = &boosted->trees;
+    trees->base = scores_are_in_y_units(loss) ? constant * unit : constant + log(booster->unit);
+    trees->loss = loss;
+    trees->roots.count = trees->links.count = trees->places.count = trees->leaves.count = 0;
+    trees->bits.count = AFC_THRESHOLD_WORDS;
+    memset(boosted->gains, 0, (size_t)examples->inputs * sizeof *boosted->gains);
+}
+
+/* Adds up to `most` trees, and returns them as they stood when the held-out rows liked them best.
+ */
+static AfcBoosted stop_early(Booster *booster, AfcBoosted *grown, int most)
+{
+    const AfcBoosting *settings = booster->settings;
+    int inputs = booster->binned.input_count;
+    AfcBoosted best = {grown->trees, AFC_NEW(double, inputs), held_out_loss(booster)};
+    double least = best.held_out_loss;
+    /* Few rows judge poorly, and too few trees do more harm than too many. */
+    double tolerance = settings->refits ? 1.0 / settings->held_out : 0;
+    while (grown->trees.roots.count < most &&
+           grown->trees.roots.count - best.trees.roots.count < settings->patience &&
+           add_tree(booster, grown)) {
+        double loss = held_out_loss(booster);
+        if (!(loss < least * (1 + tolerance)))
+            continue;
+        least = fmin(least, loss);
+        best.trees = grown->trees;
+        best.held_out_loss = loss;
+        memcpy(best.gains, grown->gains, (size_t)inputs * sizeof *best.gains);
+    }
+    if (settings->loss == AFC_SQUARED_LOSS)
+        best.held_out_loss = sqrt(best.held_out_loss);
+    best.held_out_loss *= booster->unit;
+    return best;
+}
+
+/*
+ * Only half of the trees are tried on the held-out rows. If the last of those still gain, the rest
+ * go on from there, which costs no more than training once.
+ */
+static int choose_count(Booster *booster, const AfcExamples *examples, AfcBoosted *grown)
+{
+    int most = booster->settings->trees, tried = (most + 1) / 2;
+    AfcBoosted best = stop_early(booster, grown, tried);
+    grown->held_out_loss = best.held_out_loss;
+    booster->trained = booster->n;
+    bool still_gains = best.trees.roots.count >= STILL_GAINING * tried;
+    if (!still_gains || booster->n < CHEAP_ROWS)
+        start(booster, examples, grown);
+    return still_gains ? most : (int)ceil(MORE_TREES * best.trees.roots.count);
 }
 
 AfcBoosted afc_boost(const AfcExamples *examples, const AfcBoosting *settings)
@@ -318,23 +335,17 @@ AfcBoosted afc_boost(const AfcExamples *examples, const AfcBoosting *settings)
     assert(settings->trees >= 0 && settings->trees <= AFC_MAX_TREES);
     Booster booster;
     set_up(&booster, examples, settings);
-    AfcTrees trees = room_for_trees(&booster);
-    trees.base = start_scores(&booster);
-    double *gains = AFC_NEW(double, examples->inputs);
-    AfcBoosted best = {trees, AFC_NEW(double, examples->inputs), held_out_loss(&booster)};
-    while (examples->inputs > 0 && trees.roots.count < settings->trees &&
-           trees.roots.count - best.trees.roots.count <= settings->patience &&
-           differentiate(&booster)) {
-        add_tree(&booster, &trees, gains);
-        double loss = held_out_loss(&booster);
-        if (settings->held_out > 0 && !(loss < best.held_out_loss))
+    AfcBoosted boosted = {afc_room_for_trees(&booster.grower, settings->trees),
+                          AFC_NEW(double, examples->inputs), NAN};
+    start(&booster, examples, &boosted);
+    if (settings->held_out > 0 && !settings->refits) {
+        boosted = stop_early(&booster, &boosted, settings->trees);
+    } else {
+        int count =
+            settings->held_out > 0 ? choose_count(&booster, examples, &boosted) : settings->trees;
+        while (boosted.trees.roots.count < count && add_tree(&booster, &boosted))
             continue;
-        best.trees = trees;
-        best.held_out_loss = loss;
-        memcpy(best.gains, gains, (size_t)examples->inputs * sizeof *gains);
     }
-    if (settings->loss == AFC_SQUARED_LOSS)
-        best.held_out_loss = sqrt(best.held_out_loss);
-    best.held_out_loss *= booster.unit;
-    return best;
+    afc_store_cuts(&booster.binned, &boosted.trees);
+    return boosted;
 }

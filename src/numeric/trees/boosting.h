@@ -32,6 +32,15 @@ typedef struct AfcBoosting {
     int held_out;     /* this many last rows only choose the number of trees; may be 0 */
     int patience;     /* trees without a gain on those rows, after which training stops */
     uint64_t seed;
+    bool refits; /* once they have chosen, the held-out rows are learned from too */
+    int depth;   /* of a tree, at most; 0 for no limit */
+    /*
+     * Unless 0, a split of all the rows tries only this many thresholds of each number, evenly
+     * spaced from a random start, and a split of a k-th of the rows sqrt(k) times as many. The
+     * trees then step at different places, and their sum is smoother: Geurts, Ernst and Wehenkel,
+     * "Extremely randomized trees".
+     */
+    int thresholds;
 } AfcBoosting;
 
 constexpr AfcBoosting AFC_USUAL_BOOSTING = {

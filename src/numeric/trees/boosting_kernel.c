@@ -42,7 +42,7 @@ AfcDerivativeSizes AFC_KERNEL(afc_differentiate)(AfcLoss loss, const double *y,
                                                  int count, AfcDerivativeSizes scale,
                                                  AfcDerivatives *packed)
 {
-    AfcVector gradients[PARTS] = {}, hessians[PARTS] = {};
+    AfcVector gradients[PARTS] = {}, hessians[PARTS] = {}, squares[PARTS] = {};
     for (int i = 0; i < count; i += AFC_MAX_LANES) {
         for (int part = 0; part < PARTS; part++) {
             int at = i + part * AFC_LANES;
@@ -54,6 +54,7 @@ AfcDerivativeSizes AFC_KERNEL(afc_differentiate)(AfcLoss loss, const double *y,
             }
             gradients[part] += afc_greater(gradient, -gradient);
             hessians[part] += hessian;
+            squares[part] += gradient * gradient;
             Words high = (Words)(gradient * scale.gradient + ROUNDER);
             Words low = (Words)(afc_greater(hessian * scale.hessian, afc_splat(1)) + ROUNDER);
             *(Words *)(packed + at) = high << 32 | (low & UINT32_MAX);
@@ -62,6 +63,7 @@ AfcDerivativeSizes AFC_KERNEL(afc_differentiate)(AfcLoss loss, const double *y,
     AfcDerivativeSizes sums = {};
     for (int lane = 0; lane < AFC_MAX_LANES; lane++) {
         sums.gradient += gradients[lane / AFC_LANES][lane % AFC_LANES];
+        sums.squares += squares[lane / AFC_LANES][lane % AFC_LANES];
         sums.hessian += hessians[lane / AFC_LANES][lane % AFC_LANES];
     }
     return sums;
@@ -193,11 +195,13 @@ AFC_INLINE AfcVector to_real(Words whole)
 
 void AFC_KERNEL(afc_search_thresholds)(const AfcPanel *panel, const AfcDerivatives *cells,
                                        AfcDerivatives total, int first, double least,
-                                       AfcThresholds *best)
+                                       const AfcCandidates *candidates, AfcThresholds *best)
 {
     double all_gradient = afc_gradient(total), all_hessian = afc_hessian(total);
     for (int lane = 0; lane < panel->inputs; lane += AFC_LANES) {
         AfcVector best_worth = afc_splat(-1), best_bin = {}, place = afc_splat(first);
+        AfcVector next = afc_load(candidates->start + lane);
+        AfcVector stride = afc_load(candidates->stride + lane);
         Words left = (Words){} + (UINT64_C(1) << 63); /* which keeps the gradient positive */
         for (int bin = first; bin < panel->bins; bin++, place += 1) {
             left += *(const Words *)(cells + bin * AFC_PANEL + lane);
@@ -207,7 +211,10 @@ void AFC_KERNEL(afc_search_thresholds)(const AfcPanel *panel, const AfcDerivativ
             AfcVector worth =
                 (gradient * gradient * other_hessian + other_gradient * other_gradient * hessian) /
                 (hessian * other_hessian);
-            worth = afc_select(afc_lesser(hessian, other_hessian) >= least, worth, afc_splat(-1));
+            AfcMask is_tried = place >= next;
+            next = afc_select(is_tried, next + stride, next);
+            is_tried &= afc_lesser(hessian, other_hessian) >= least;
+            worth = afc_select(is_tried, worth, afc_splat(-1));
             best_bin = afc_select(worth > best_worth, place, best_bin);
             best_worth = afc_greater(worth, best_worth);
         }

@@ -24,6 +24,7 @@ static inline double afc_hessian(AfcDerivatives packed)
 
 typedef struct AfcDerivativeSizes {
     double gradient, hessian;
+    double squares; /* of the gradients; not used in a scale */
 } AfcDerivativeSizes;
 
 /*
@@ -66,9 +67,14 @@ typedef struct AfcThresholds {
     double bin[AFC_PANEL];
 } AfcThresholds;
 
+/* For each lane: the first bin to try as the last of the left side, and how far on the next is. */
+typedef struct AfcCandidates {
+    double start[AFC_PANEL], stride[AFC_PANEL];
+} AfcCandidates;
+
 /* The left side starts at bin `first`. Each side needs a hessian of at least `least`. */
 AFC_DECLARE_KERNEL(void, afc_search_thresholds,
                    (const AfcPanel *panel, const AfcDerivatives *cells, AfcDerivatives total,
-                    int first, double least, AfcThresholds *best));
+                    int first, double least, const AfcCandidates *candidates, AfcThresholds *best));
 
 #endif

@@ -3,15 +3,16 @@
 /* Rows are listed this many words at a time, so that the list stays in the cache for all panels. */
 constexpr int WORDS_AT_ONCE = 128;
 
-AfcGrower afc_grower_new(const AfcBinned *binned, int most_leaves, int leaf_rows)
+AfcGrower afc_grower_new(const AfcBinned *binned, const AfcBoosting *settings)
 {
-    assert(most_leaves >= 1 && most_leaves <= AFC_MAX_LEAVES && leaf_rows >= 1);
+    assert(settings->leaves >= 1 && settings->leaves <= AFC_MAX_LEAVES && settings->leaf_rows >= 1);
+    int most_leaves = afc_min(settings->leaves, binned->words * AFC_ROWS_IN_WORD);
     size_t rows = (size_t)binned->words * AFC_ROWS_IN_WORD;
     size_t listed = (size_t)(afc_min(binned->words, WORDS_AT_ONCE) + 1) * AFC_ROWS_IN_WORD;
     return (AfcGrower){
         .binned = binned,
         .most_leaves = most_leaves,
-        .leaf_rows = leaf_rows,
+        .splitter = {binned, settings, .random = {~settings->seed}},
         .derivatives = (AfcDerivatives *)afc_aligned(rows),
         .sample = AFC_NEW(uint64_t, binned->words),
         .nodes = AFC_NEW(AfcNode, 2 * most_leaves),
@@ -45,10 +46,10 @@ static void count_rows(const AfcGrower *grower, const uint64_t *rows, AfcNode *l
     }
 }
 
-static void find_split(const AfcGrower *grower, AfcNode *leaf)
+static void find_split(AfcGrower *grower, AfcNode *leaf)
 {
-    leaf->split = afc_best_split(grower->binned, histogram_of(grower, leaf), leaf->total,
-                                 leaf->rows, grower->leaf_rows);
+    leaf->split =
+        afc_best_split(&grower->splitter, histogram_of(grower, leaf), leaf->total, leaf->rows);
 }
 
 /* A missing number of which the leaf's sample has none is taken left. */
@@ -74,8 +75,9 @@ static void divide(AfcGrower *grower, int node, int free_slot)
     const AfcSplit *split = &parent->split;
     parent->left = grower->node_count;
     grower->node_count += 2;
-    children[0] = (AfcNode){.total = split->left, .parent = node};
-    children[1] = (AfcNode){.total = parent->total - split->left, .parent = node};
+    children[0] = (AfcNode){.total = split->left, .parent = node, .depth = parent->depth + 1};
+    children[1] =
+        (AfcNode){.total = parent->total - split->left, .parent = node, .depth = parent->depth + 1};
     bool right_is_lighter = afc_hessian(children[1].total) < afc_hessian(children[0].total);
     AfcNode *lighter = &children[right_is_lighter], *heavier = &children[!right_is_lighter];
     lighter->slot = free_slot;
@@ -90,7 +92,7 @@ static void divide(AfcGrower *grower, int node, int free_slot)
                                 grower->moved);
     count_rows(grower, grower->moved, lighter);
     heavier->rows = parent->rows - lighter->rows;
-    if (free_slot + 1 == grower->most_leaves)
+    if (free_slot + 1 == grower->most_leaves || lighter->depth == grower->splitter.settings->depth)
         return;
     AFC_DISPATCH(afc_subtract_cells)(histogram_of(grower, heavier), histogram_of(grower, lighter),
                                      binned->cells);
@@ -112,7 +114,7 @@ static int best_leaf(const AfcGrower *grower)
     return best;
 }
 
-void afc_grow(AfcGrower *grower)
+void afc_grow(AfcGrower *grower, double dispersion)
 {
     const AfcBinned *binned = grower->binned;
     assert(binned->panel_count > 0);
@@ -123,6 +125,8 @@ void afc_grow(AfcGrower *grower)
     count_rows(grower, grower->sample, root);
     for (int bin = 0; bin < binned->panels[0].bins; bin++)
         root->total += histogram_of(grower, root)[bin * AFC_PANEL];
+    grower->splitter.all_rows = root->rows;
+    grower->splitter.dispersion = dispersion;
     find_split(grower, root);
     for (int leaves = 1, node; leaves < grower->most_leaves && (node = best_leaf(grower)) >= 0;)
         divide(grower, node, leaves++);

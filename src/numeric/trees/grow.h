@@ -7,7 +7,7 @@
 typedef struct AfcNode {
     AfcDerivatives total; /* over its rows in the sample */
     int rows;
-    int parent;
+    int parent, depth;
     int left; /* 0 for a leaf; the right child follows the left */
     int slot; /* of a leaf: its histogram, and what its rows have in `leaf_of` */
     AfcSplit split;
@@ -15,7 +15,8 @@ typedef struct AfcNode {
 
 typedef struct AfcGrower {
     const AfcBinned *binned;
-    int most_leaves, leaf_rows;
+    int most_leaves;
+    AfcSplitter splitter;
     AfcDerivatives *derivatives; /* the caller fills these for each row, */
     uint64_t *sample;            /* and sets a bit for each row that the tree is to learn from */
 
@@ -28,7 +29,9 @@ typedef struct AfcGrower {
     int *listed;
 } AfcGrower;
 
-AfcGrower afc_grower_new(const AfcBinned *binned, int most_leaves, int leaf_rows);
-void afc_grow(AfcGrower *grower);
+AfcGrower afc_grower_new(const AfcBinned *binned, const AfcBoosting *settings);
+
+/* `dispersion` is as in AfcSplitter. */
+void afc_grow(AfcGrower *grower, double dispersion);
 
 #endif

@@ -2,6 +2,11 @@
 
 /* In ordering categories, each is drawn toward the leaf's mean as if by this many rows. */
 constexpr double CATEGORY_PRIOR_ROWS = 10;
+/*
+ * Each category beyond two gives a split more room to fit noise, so its gain is charged this many
+ * times the dispersion for it. By chance alone it would gain 2 / pi; the rest was chosen by trial.
+ */
+constexpr double CATEGORY_CHARGE = 0.8;
 /* A gain below this share of the worth is rounding, and so is a smaller lead over another split. */
 constexpr double ROUNDING = 1e-7;
 
@@ -10,6 +15,8 @@ typedef struct Leaf {
     double worth;       /* G^2 / H, unsplit */
     double row_hessian; /* the mean */
     double least;       /* hessian on a side */
+    double dispersion;
+    double thresholds; /* to try for each number */
 } Leaf;
 
 static double worth_of(AfcDerivatives sum)
@@ -77,12 +84,13 @@ static void try_categories(const Leaf *leaf, const AfcDerivatives *cells, int bi
     }
     sort_keys(keys, count);
     AfcDerivatives left = 0;
+    double charge = CATEGORY_CHARGE * (count - 2) * leaf->dispersion;
     for (int k = 0; k + 1 < count; k++) {
         left += cells[(uint8_t)keys[k] * AFC_PANEL];
         AfcDerivatives right = leaf->total - left;
         if (afc_hessian(left) < leaf->least || afc_hessian(right) < leaf->least)
             continue;
-        double worth = worth_of(left) + worth_of(right);
+        double worth = worth_of(left) + worth_of(right) - charge;
         if (improves(leaf, worth, best)) {
             best->gain = worth - leaf->worth;
             best->left = left;
@@ -100,13 +108,20 @@ static void try_categories(const Leaf *leaf, const AfcDerivatives *cells, int bi
     best->missing = afc_bin_goes_right(best, 0) ? AFC_MISSING_RIGHT : AFC_MISSING_LEFT;
 }
 
-static void try_numbers(const Leaf *leaf, const AfcBinned *binned, int p,
-                        const AfcDerivatives *cells, AfcMissingRule missing, AfcSplit *best)
+static void try_numbers(const Leaf *leaf, AfcSplitter *splitter, int p, const AfcDerivatives *cells,
+                        AfcMissingRule missing, AfcSplit *best)
 {
+    const AfcBinned *binned = splitter->binned;
     const AfcPanel *panel = &binned->panels[p];
+    AfcCandidates candidates = {};
+    for (int lane = 0; lane < panel->inputs && leaf->thresholds > 0; lane++) {
+        double stride = binned->inputs[p * AFC_PANEL + lane].bins / leaf->thresholds;
+        candidates.stride[lane] = stride;
+        candidates.start[lane] = stride * afc_random_uniform(&splitter->random) - 1;
+    }
     AfcThresholds found;
     AFC_DISPATCH(afc_search_thresholds)(panel, cells, leaf->total, missing == AFC_MISSING_RIGHT,
-                                        leaf->least, &found);
+                                        leaf->least, &candidates, &found);
     for (int lane = 0; lane < panel->inputs; lane++) {
         int input = p * AFC_PANEL + lane;
         if (!binned->inputs[input].is_category && improves(leaf, found.worth[lane], best))
@@ -131,14 +146,18 @@ static void finish_threshold(const AfcDerivatives *cells, int bins, AfcSplit *sp
         split->last_left += (next - 1 - split->last_left) / 2;
 }
 
-AfcSplit afc_best_split(const AfcBinned *binned, const AfcDerivatives *histogram,
-                        AfcDerivatives total, int rows, int least_rows)
+AfcSplit afc_best_split(AfcSplitter *splitter, const AfcDerivatives *histogram,
+                        AfcDerivatives total, int rows)
 {
+    const AfcBinned *binned = splitter->binned;
+    int least_rows = splitter->settings->leaf_rows;
     AfcSplit best = {};
     if (rows < 2 * least_rows)
         return best;
     Leaf leaf = {total, worth_of(total), afc_hessian(total) / rows};
     leaf.least = (least_rows - 0.5) * leaf.row_hessian;
+    leaf.dispersion = splitter->dispersion;
+    leaf.thresholds = splitter->settings->thresholds * sqrt((double)splitter->all_rows / rows);
     for (int p = 0; p < binned->panel_count; p++) {
         const AfcDerivatives *cells = histogram + binned->panels[p].start;
         bool has_missing = false;
@@ -149,9 +168,9 @@ AfcSplit afc_best_split(const AfcBinned *binned, const AfcDerivatives *histogram
             else
                 has_missing |= cells[lane] != 0;
         }
-        try_numbers(&leaf, binned, p, cells, AFC_MISSING_LEFT, &best);
+        try_numbers(&leaf, splitter, p, cells, AFC_MISSING_LEFT, &best);
         if (has_missing)
-            try_numbers(&leaf, binned, p, cells, AFC_MISSING_RIGHT, &best);
+            try_numbers(&leaf, splitter, p, cells, AFC_MISSING_RIGHT, &best);
     }
     if (best.gain == 0)
         return best;

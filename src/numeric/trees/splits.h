@@ -2,6 +2,7 @@
 #ifndef AFC_SPLITS_H
 #define AFC_SPLITS_H
 
+#include "numeric/stats/random.h"
 #include "numeric/trees/boosting_kernel.h"
 
 typedef struct AfcSplit {
@@ -18,8 +19,16 @@ static inline bool afc_bin_goes_right(const AfcSplit *split, int bin)
     return split->right[bin / 64] >> bin % 64 & 1;
 }
 
-/* The leaf's `rows` rows sum to `total`, and each side needs the weight of `least_rows` of them. */
-AfcSplit afc_best_split(const AfcBinned *binned, const AfcDerivatives *histogram,
-                        AfcDerivatives total, int rows, int least_rows);
+typedef struct AfcSplitter {
+    const AfcBinned *binned;
+    const AfcBoosting *settings;
+    AfcRandom random;
+    int all_rows;      /* of the tree's root */
+    double dispersion; /* sum of g^2 / sum of h, packed: what a split gains on average by chance */
+} AfcSplitter;
+
+/* The leaf's `rows` rows sum to `total`. */
+AfcSplit afc_best_split(AfcSplitter *splitter, const AfcDerivatives *histogram,
+                        AfcDerivatives total, int rows);
 
 #endif

@@ -8,11 +8,19 @@ constexpr int AFC_MAX_TREES = 10000;
 constexpr int AFC_MAX_LEAVES = 255;
 constexpr int AFC_MAX_NODES = AFC_MAX_TREES * (2 * AFC_MAX_LEAVES - 1);
 
-/* A category is a whole number below this. With a missing value's, the bins then fit a byte. */
-constexpr int AFC_MAX_CATEGORIES = 255;
+/*
+ * Trees see each input as the number of a bin. Bin 0 holds the missing values, category c is bin
+ * c + 1, and a number above k of its input's cuts is in bin k + 1.
+ */
+constexpr int AFC_BINS = 256;
+constexpr int AFC_MAX_CATEGORIES = AFC_BINS - 1;
 
-/* A set of bins is a run of ints, of which the sign bit is left alone. */
-constexpr int AFC_BITS_IN_WORD = 31;
+/*
+ * A split has a place in one long run of bits, and bin b goes right if the bit b places on is set.
+ * The run starts with AFC_BINS zeros and as many ones, which serve every threshold on a number.
+ */
+constexpr int AFC_BITS_IN_WORD = 16;
+constexpr int AFC_THRESHOLD_WORDS = 2 * AFC_BINS / AFC_BITS_IN_WORD;
 
 typedef enum AfcLoss : int {
     AFC_SQUARED_LOSS,  /* the trees give the mean */
@@ -28,47 +36,41 @@ typedef enum AfcMissingRule : int {
     AFC_MISSING_BOTH, /* training met none here, so both sides are averaged by their shares */
 } AfcMissingRule;
 
-/* A node's link holds these, from the lowest bit up. A leaf's link is 0. */
+/* A node's link holds these, from the lowest bit up. */
 typedef struct AfcLink {
-    int input;       /* 11 bits */
-    int step;        /* 9 bits: how many nodes on the left child lies; the right one follows it */
-    bool by_set;     /* 1 bit: the input is a category */
-    int missing;     /* 2 bits: an AfcMissingRule */
-    int right_share; /* 8 bits: of the training weight, in 255ths */
+    int input;   /* 11 bits; 0 for a leaf */
+    int step;    /* 9 bits: how many nodes on its left child lies, before the right; 0 for a leaf */
+    int missing; /* 2 bits: an AfcMissingRule */
+    union {      /* 8 bits */
+        int right_share; /* of the training rows, in 255ths */
+        int leaf;        /* its number in its tree */
+    };
 } AfcLink;
 
 static_assert(AFC_MAX_INPUTS <= 1 << 11 && 2 * AFC_MAX_LEAVES <= 1 << 9);
 
 static inline int afc_pack_link(AfcLink link)
 {
-    return link.input | link.step << 11 | link.by_set << 20 | link.missing << 21 |
-           link.right_share << 23;
+    return link.input | link.step << 11 | link.missing << 20 | link.right_share << 22;
 }
 
 static inline AfcLink afc_unpack_link(int bits)
 {
-    return (AfcLink){bits & 0x7ff, bits >> 11 & 0x1ff, bits >> 20 & 1, bits >> 21 & 3, bits >> 23};
+    return (AfcLink){bits & 0x7ff, bits >> 11 & 0x1ff, bits >> 20 & 3, {bits >> 22 & 0xff}};
 }
 
 typedef struct AfcTrees {
-    int loss;           /* an AfcLoss */
-    double base;        /* the score before any tree */
-    AfcInts categories; /* for each input: how many it has, or 0 for a number */
-    AfcInts roots;      /* each tree's first node */
-    AfcInts links;      /* for each node */
-    /*
-     * For each node. A leaf adds its value to the score. A number above the value goes right. For a
-     * category c the value is a place in `sets`, and it goes right if bit c + 1 from there is set.
-     */
-    AfcReals values;
-    AfcInts sets;
+    int loss;            /* an AfcLoss */
+    double base;         /* the score before any tree */
+    AfcInts is_category; /* for each input */
+    AfcInts sizes;       /* for each input: its number of categories, or of cuts */
+    AfcReals cuts;       /* of one input after another, ascending */
+    AfcInts roots;       /* each tree's first node */
+    AfcInts links;       /* for each node */
+    AfcInts places;      /* for each node, in the run of bits; 0 for a leaf */
+    AfcInts bits;        /* that run, AFC_BITS_IN_WORD to an int */
+    AfcReals leaves;     /* what each adds to the score, tree after tree */
 } AfcTrees;
-
-/* The words in a set of this many categories. */
-static inline int afc_set_words(int categories)
-{
-    return categories / AFC_BITS_IN_WORD + 1;
-}
 
 /* Whether lists from outside, whose ints are not negative, are safe to evaluate. */
 AfcStatus afc_trees_check(const AfcTrees *trees, int inputs);
