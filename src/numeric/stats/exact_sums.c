@@ -1,7 +1,7 @@
 #include "numeric/stats/exact_sums.h"
 
-constexpr int LEAST_EXPONENT = -1074;
-#define GREATEST_PLACE (0x7ff / AFC_DIGIT_BITS)
+constexpr int LEAST_EXPONENT = -1074; /* place 0 begins at the least double, 2^-1074 */
+constexpr int GREATEST_PLACE = 0x7ff / AFC_DIGIT_BITS; /* that of the greatest biased exponent */
 constexpr int64_t MOST_TERMS = INT64_C(1) << 35; /* half of what fits, so that two sums can merge */
 
 void afc_sum_raise(AfcExactSum *sum, int64_t lowest)

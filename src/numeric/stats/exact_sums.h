@@ -8,7 +8,7 @@
 
 #include "base/util.h"
 
-constexpr int AFC_SUM_PLACES = 5;
+constexpr int AFC_SUM_PLACES = 5;  /* the three of the largest term, and 54 bits below them */
 constexpr int AFC_DIGIT_BITS = 27; /* a double spans three digits, and 2^36 of them fit a place */
 
 typedef struct AfcExactSum {
@@ -17,11 +17,13 @@ typedef struct AfcExactSum {
     int64_t digits[AFC_SUM_PLACES];
 } AfcExactSum;
 
+/* Moves the kept places up, and drops the digits that fall below `lowest`. */
 void afc_sum_raise(AfcExactSum *sum, int64_t lowest);
 
 /* The term is finite. */
 static inline void afc_sum_add(AfcExactSum *sum, double term)
 {
+    /* The term is sign * mantissa * 2^(exponent - 1074), also when it is subnormal. */
     uint64_t bits, mask = (UINT64_C(1) << AFC_DIGIT_BITS) - 1;
     memcpy(&bits, &term, sizeof bits);
     unsigned biased = (bits >> 52) & 0x7ff, exponent = biased - (biased > 0);

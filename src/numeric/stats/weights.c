@@ -1,13 +1,13 @@
-/* Bates and Granger, "The combination of forecasts", and the variants in docs/models/combine.md. */
+/* Bates and Granger, "The combination of forecasts", and the variants in docs/accuracy.md. */
 #include "numeric/stats/weights.h"
 
 #include "numeric/optimize/box.h"
 
 #include <float.h>
 
-constexpr int GRID_STEPS = 20;
+constexpr int GRID_STEPS = 20;  /* the grid's weights are multiples of 1 / 20 */
 constexpr double RIDGE = 1e-10; /* members with the same errors then share their weight */
-constexpr double TIE = 1e-10;
+constexpr double TIE = 1e-10;   /* squared errors closer than this share of themselves are equal */
 
 /*
  * The sums are: each member's squared errors; its relative errors; then the products of each pair's
@@ -80,6 +80,7 @@ void afc_normalise_weights(double *weights, int count)
     double greatest = 0, sum = 0;
     for (int i = 0; i < count; i++)
         greatest = fmax(greatest, weights[i]);
+    /* Weights near the greatest double are scaled down, exactly, so that their sum is finite. */
     double scale = greatest > 1e300 ? 0x1p-16 : 1;
     for (int i = 0; i < count; i++)
         sum += weights[i] * scale;
@@ -184,7 +185,9 @@ static void weigh_by_distance(const AfcSums *sums, double *weights)
     double apart = sqrt(afc_sum_mean(extra)) * sqrt((double)extra->terms);
     double level = fabs(afc_sum_mean(extra + 1));
     double first = afc_sum_mean(&sums->at[0]), second = afc_sum_mean(&sums->at[1]);
-    double distance = fabs(first - second) <= TIE * first ? 0 : apart < level ? apart / level : 1;
+    double distance = apart < level ? apart / level : 1;
+    if (fabs(first - second) <= TIE * first)
+        distance = 0;
     weights[first > second] = (1 + distance) / 2;
     weights[first <= second] = (1 - distance) / 2;
 }
@@ -192,7 +195,8 @@ static void weigh_by_distance(const AfcSums *sums, double *weights)
 bool afc_weighting_solve(const AfcSums *sums, double *weights)
 {
     int members = sums->width;
-    if (sums->at[uses_relative_errors(sums->method) ? RELATIVE * members : SQUARES].terms == 0)
+    int part = uses_relative_errors(sums->method) ? RELATIVE : SQUARES;
+    if (sums->at[(size_t)part * members].terms == 0)
         return false;
     double by_mape[AFC_MAX_MEMBERS];
     switch (sums->method) {
