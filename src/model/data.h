@@ -28,11 +28,13 @@ typedef struct AfcData {
     int horizon;     /* slots after them; 0 while fitting */
     const double *y; /* n values; NaN is missing */
     int regressors;
-    const double *x;         /* a column of n + horizon values per regressor; NaN is missing */
-    int x_stride;            /* from one column to the next */
-    const AfcRole *roles;    /* one for each regressor; nullptr if all are plain */
-    double most;             /* with a capacity: the highest y for each unit of it, or infinity */
-    const AfcPool *pool;     /* may be nullptr */
+    const double *x;      /* a column of n + horizon values per regressor; NaN is missing */
+    int x_stride;         /* from one column to the next */
+    const AfcRole *roles; /* one for each regressor; nullptr if all are plain */
+    const AfcTexts
+        *levels;         /* if plain rows end with labels: the text of each index, by regressor */
+    double most;         /* with a capacity: the highest y for each unit of it, or infinity */
+    const AfcPool *pool; /* may be nullptr */
     const AfcCurves *curves; /* may be nullptr */
     bool had_regressors;     /* a wrapper chose among them: if none is left, no lags stand in */
     AfcStep step;

@@ -43,6 +43,7 @@ typedef struct AfcField {
     int min_count, max_count;
     bool holes;         /* the list's elements may be absent */
     bool is_for_spread; /* a long list in the state, which predicting a value never reads */
+    bool is_packed;     /* a long list of ints or reals, stored as base64 (pg/stored/packed.h) */
 } AfcField;
 
 struct AfcRecord {
@@ -115,6 +116,7 @@ struct AfcRecord {
 #define AFC_IS_LIMIT .is_limit = true
 #define AFC_FOR_SPREAD .is_for_spread = true
 #define AFC_LIST(fewest, most) .min_count = (fewest), .max_count = (most)
+#define AFC_PACKED .is_packed = true
 #define AFC_HOLES .holes = true
 
 /* A field's values as a list: a single one is a list of 1 that lies in the struct. */

@@ -31,6 +31,8 @@ typedef enum AfcKindFlag : unsigned {
     AFC_NEEDS_OWN_UNITS = 1024,
     /* Gives its nested models y and x as they are, so each can heed a capacity and a pool. */
     AFC_HANDS_DATA_ON = 4096,
+    /* Learns from missing x and from labels as they are, and `predict` takes NaN. */
+    AFC_TAKES_ANY_X = 1 << 16,
 } AfcKindFlag;
 
 /* Why a model is fitted. A wrapper hands it on to the models that it nests. */
@@ -48,6 +50,8 @@ typedef struct AfcMigration {
      */
     AfcStatus (*migrate)(AfcModel *model, const void *former_state);
 } AfcMigration;
+
+struct AfcQr;
 
 typedef struct AfcKind {
     const char *name; /* of the SQL constructor too */
@@ -100,6 +104,16 @@ typedef struct AfcKind {
 
     /* With AFC_TAKES_ROWS. One row; called for each row of a table, so it allocates nothing. */
     double (*predict)(const AfcModel *model, const double *x);
+
+    /* Optional. Whether these options take y for a count or a probability, which can't be shifted.
+     */
+    bool (*bounds_y)(const AfcModel *model);
+
+    /* Optional. Like `fit`, from plain rows of which only a factorisation was kept. */
+    AfcStatus (*fit_factored)(AfcModel *model, struct AfcQr *qr);
+
+    /* Only for the kind that holds a fitted model's labels (model/labels.h). */
+    const struct AfcLabelled *(*labelled)(const AfcModel *model);
 
     void (*describe)(const AfcModel *model, AfcReport *report);
 } AfcKind;

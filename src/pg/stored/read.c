@@ -6,6 +6,7 @@
 #include "utils/numeric.h"
 
 #include "kinds/registry.h"
+#include "pg/stored/packed.h"
 
 /* A fitted state nests deeper than its options, since some kinds hold models of their own. */
 constexpr int MAX_STORED_DEPTH = 4 * AFC_MAX_MODEL_DEPTH;
@@ -103,6 +104,11 @@ static void read_list(const JsonbValue *json, const AfcField *field, void *membe
 {
     if (json->type == jbvNull)
         return;
+    if (field->is_packed && json->type == jbvString) {
+        AfcList unpacked = afc_unpack_list(field, json, where);
+        memcpy(member, &unpacked, sizeof unpacked);
+        return;
+    }
     AfcList list = {.count = is_array(json) ? (int)JsonContainerSize(json->val.binary.data) : 1};
     afc_raise_if(afc_field_check_count(field, list.count, where));
     list.at = afc_alloc((size_t)list.count, afc_field_value_size(field));

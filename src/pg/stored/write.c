@@ -4,6 +4,7 @@
 #include "miscadmin.h"
 
 #include "pg/stored/json.h"
+#include "pg/stored/packed.h"
 
 static JsonbValue scalar(const AfcField *field, const void *value)
 {
@@ -55,6 +56,11 @@ static JsonbValue write_value(const AfcField *field, const void *value, size_t *
 
 static JsonbValue write_list(const AfcField *field, AfcList values, size_t *bytes)
 {
+    if (field->is_packed) {
+        *bytes += afc_field_value_size(field) * (size_t)values.count;
+        check_bytes(*bytes);
+        return afc_pack_list(field, values);
+    }
     JsonbValue array = afc_json_array(values.count);
     for (int k = 0; k < values.count; k++)
         array.val.array.elems[k] = write_value(field, afc_field_value(field, values, k), bytes);
