@@ -118,9 +118,9 @@ static void note_silent_end(const AfcForecast *forecast)
     const AfcData *data = &forecast->data;
     bool expected_a_value = false;
     int last = data->n - 1;
-    for (; isnan(data->y[last]); last--)
+    for (; last >= 0 && isnan(data->y[last]); last--)
         expected_a_value |= !afc_is_unobserved(forecast, last);
-    if (expected_a_value)
+    if (expected_a_value && last >= 0)
         afc_path_note(forecast->path, "the last value is at %s", afc_label(data, last));
 }
 
