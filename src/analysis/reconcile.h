@@ -11,11 +11,16 @@ typedef struct AfcGrouping {
     const int *above; /* counted from the first total */
 } AfcGrouping;
 
+/* NaN is missing. Either every forecast has both bounds, or none has any. */
+typedef struct AfcEstimate {
+    double forecast, lower, upper;
+} AfcEstimate;
+
 /*
- * Replaces the forecasts by the nearest ones that are non-negative and add up, with each change
- * measured in its spread. A leaf with no spread stays, and so does such a total where it can. With
- * NULL for the spreads, a variance is the number of leaves under the row.
+ * Replaces the forecasts by the nearest ones that add up, with each change measured against the
+ * row's interval, and moves the intervals with them. docs/reconcile.md gives the rules for zeros,
+ * negative figures and missing forecasts. On failure, `culprit` is the row to name.
  */
-AfcStatus afc_reconcile(const AfcGrouping *grouping, const double *spread, double *forecast);
+AfcStatus afc_reconcile(const AfcGrouping *grouping, AfcEstimate *rows, int *culprit);
 
 #endif

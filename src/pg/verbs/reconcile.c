@@ -3,26 +3,37 @@
 #include "pg/runtime/result.h"
 
 #include "miscadmin.h"
+#include "utils/fmgroids.h"
 #include "windowapi.h"
 
 enum { FORECAST, LOWER, UPPER, KEYS };
 
 constexpr int MOST_ROWS = 2000000;
 
-/* NaN is NULL. */
-typedef struct Estimate {
-    double forecast, lower, upper;
-} Estimate;
-
 typedef struct Partition {
     bool solved;
-    Estimate rows[];
+    AfcEstimate rows[];
 } Partition;
 
 static Datum argument_at(WindowObject window, int argument, int position, bool *is_null)
 {
     return WinGetFuncArgInPartition(window, argument, position, WINDOW_SEEK_HEAD, false, is_null,
                                     nullptr);
+}
+
+static const char *keys_text(WindowObject window, int position)
+{
+    bool is_null;
+    Datum keys = argument_at(window, KEYS, position, &is_null);
+    if (is_null)
+        return "NULL";
+    return afc_whole_characters(afc_format("%.200s", OidOutputFunctionCall(F_ARRAY_OUT, keys)));
+}
+
+/* Raises the failure, with the keys of the row that it is about. */
+[[noreturn]] static void raise_at(WindowObject window, int position, AfcStatus failure)
+{
+    afc_raise(afc_within(failure, "in the row with the keys %s", keys_text(window, position)));
 }
 
 static double real_at(WindowObject window, int argument, int position)
@@ -33,80 +44,95 @@ static double real_at(WindowObject window, int argument, int position)
     if (is_null)
         return NAN;
     if (!isfinite(DatumGetFloat8(value)))
-        afc_raise(afc_hint(afc_fail(AFC_DATA, "%s is NaN or infinite", names[argument]),
-                           "A row whose forecast is NULL is left out."));
+        raise_at(window, position,
+                 afc_hint(afc_fail(AFC_DATA, "%s is NaN or infinite", names[argument]),
+                          "Use NULL for a row that has no forecast."));
     return DatumGetFloat8(value);
 }
 
-static Estimate interval_at(WindowObject window, int position)
+static AfcEstimate estimate_at(WindowObject window, int position)
 {
-    Estimate row = {real_at(window, FORECAST, position), NAN, NAN};
+    AfcEstimate row = {real_at(window, FORECAST, position), NAN, NAN};
     if (isnan(row.forecast))
         return row;
     row.lower = real_at(window, LOWER, position);
     row.upper = real_at(window, UPPER, position);
     if (row.lower > row.forecast || row.forecast > row.upper)
-        afc_raise(afc_hint(afc_fail(AFC_DATA, "the forecast %g is outside its interval, %g to %g",
-                                    row.forecast, row.lower, row.upper),
-                           "The arguments are forecast, lower, upper and keys, in that order."));
+        raise_at(window, position,
+                 afc_hint(afc_fail(AFC_DATA, "the forecast %g is outside its interval, %g to %g",
+                                   row.forecast, row.lower, row.upper),
+                          "The arguments are forecast, lower, upper and keys, in that order."));
     return row;
 }
 
-static AfcKeyedRow keys_at(WindowObject window, int position, int *width)
+/* Returns whether any row has a forecast. */
+static bool read_estimates(WindowObject window, AfcEstimate *rows, int count)
 {
-    bool is_null;
-    Datum keys = argument_at(window, KEYS, position, &is_null);
-    if (is_null)
-        afc_raise(afc_hint(afc_fail(AFC_ARGUMENT, "keys is NULL"),
-                           "The grand total's keys are an array of NULLs."));
-    return afc_keyed_row(DatumGetArrayTypeP(keys), position, width);
-}
-
-/* An interval that was cut off at 0 shows its uncertainty on the upper side. */
-static double spread_of(Estimate row)
-{
-    double half_width = row.upper / 2 - row.lower / 2;
-    return row.lower == 0 ? fmax(half_width, row.upper - row.forecast) : half_width;
-}
-
-/* Errors at different levels are strongly correlated, so agreement doesn't narrow an interval. */
-static Estimate moved(Estimate row, double forecast)
-{
-    double lower = row.lower + (forecast - row.forecast);
-    double upper = row.upper + (forecast - row.forecast);
-    if (isinf(forecast) || isinf(upper))
-        ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
-                errmsg("a reconciled forecast is out of range for type double precision"));
-    return (Estimate){forecast, afc_clamp(lower, 0, forecast),
-                      afc_clamp(upper, forecast, INFINITY)};
-}
-
-static void reconcile_partition(WindowObject window, Estimate *rows, int count)
-{
-    AfcKeyedRow *keyed = AFC_NEW(AfcKeyedRow, count);
-    int known = 0, bounds = 0, width = -1;
+    int without_bound = -1;
+    bool any_forecast = false, any_bound = false;
     for (int i = 0; i < count; i++) {
         CHECK_FOR_INTERRUPTS();
-        rows[i] = interval_at(window, i);
-        bounds += !isnan(rows[i].lower) + !isnan(rows[i].upper);
-        if (!isnan(rows[i].forecast))
-            keyed[known++] = keys_at(window, i, &width);
+        rows[i] = estimate_at(window, i);
+        if (isnan(rows[i].forecast))
+            continue;
+        any_forecast = true;
+        any_bound |= !isnan(rows[i].lower) || !isnan(rows[i].upper);
+        if (without_bound < 0 && (isnan(rows[i].lower) || isnan(rows[i].upper)))
+            without_bound = i;
     }
-    if (known == 0)
-        return;
-    if (bounds != 0 && bounds != 2 * known)
-        afc_raise(afc_hint(afc_fail(AFC_DATA, "some forecasts have a NULL lower or upper"),
-                           "Give every row an interval, or none."));
+    if (any_bound && without_bound >= 0)
+        raise_at(window, without_bound,
+                 afc_hint(afc_fail(AFC_DATA, "the forecast has a NULL lower or upper"),
+                          "Give every row an interval, or none."));
+    return any_forecast;
+}
 
-    AfcGrouping grouping = afc_find_grouping(keyed, known, width);
-    double *forecast = AFC_NEW(double, known), *spread = AFC_NEW(double, known);
-    for (int i = 0; i < known; i++) {
-        forecast[keyed[i].place] = rows[keyed[i].position].forecast;
-        spread[keyed[i].place] = spread_of(rows[keyed[i].position]);
+/* Returns their number. A row with neither a forecast nor keys, as from an outer join, is left out.
+ */
+static int read_keys(WindowObject window, const AfcEstimate *rows, int count, AfcKeyedRow *keyed,
+                     int *width)
+{
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+        CHECK_FOR_INTERRUPTS();
+        bool is_null;
+        Datum keys = argument_at(window, KEYS, i, &is_null);
+        if (!is_null)
+            keyed[found++] = afc_keyed_row(DatumGetArrayTypeP(keys), i, width);
+        else if (!isnan(rows[i].forecast))
+            afc_raise(
+                afc_hint(afc_fail(AFC_ARGUMENT, "keys is NULL in the row with the forecast %g",
+                                  rows[i].forecast),
+                         "The grand total's keys are an array of NULLs."));
     }
-    afc_raise_if(afc_reconcile(&grouping, bounds ? spread : nullptr, forecast));
-    for (int i = 0; i < known; i++)
-        rows[keyed[i].position] = moved(rows[keyed[i].position], forecast[keyed[i].place]);
+    return found;
+}
+
+static void reconcile_partition(WindowObject window, AfcEstimate *rows, int count)
+{
+    if (!read_estimates(window, rows, count))
+        return;
+    AfcKeyedRow *keyed = AFC_NEW(AfcKeyedRow, count);
+    int width = -1, found = read_keys(window, rows, count, keyed, &width);
+    AfcGrouping grouping = afc_find_grouping(keyed, found, width);
+    AfcEstimate *placed = AFC_NEW(AfcEstimate, found);
+    int *positions = AFC_NEW(int, found);
+    for (int i = 0; i < found; i++) {
+        placed[keyed[i].place] = rows[keyed[i].position];
+        positions[keyed[i].place] = keyed[i].position;
+    }
+    int culprit;
+    AfcStatus status = afc_reconcile(&grouping, placed, &culprit);
+    if (status)
+        raise_at(window, positions[culprit], status);
+    for (int i = 0; i < found; i++) {
+        if (isinf(placed[i].forecast) || isinf(placed[i].lower) || isinf(placed[i].upper))
+            ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+                    errmsg("the reconciled forecast of the row with the keys %s is out of range "
+                           "for type double precision",
+                           keys_text(window, positions[i])));
+        rows[positions[i]] = placed[i];
+    }
 }
 
 PG_FUNCTION_INFO_V1(afc_reconcile_window);
@@ -120,7 +146,7 @@ Datum afc_reconcile_window(PG_FUNCTION_ARGS)
                               (long long)count, MOST_ROWS),
                      "Use OVER (PARTITION BY ts)."));
     Partition *partition =
-        WinGetPartitionLocalMemory(window, sizeof(Partition) + count * sizeof(Estimate));
+        WinGetPartitionLocalMemory(window, sizeof(Partition) + count * sizeof(AfcEstimate));
     if (!partition->solved) {
         AfcScope *scope = afc_scope_open();
         reconcile_partition(window, partition->rows, (int)count);
@@ -128,7 +154,7 @@ Datum afc_reconcile_window(PG_FUNCTION_ARGS)
         partition->solved = true;
     }
 
-    Estimate result = partition->rows[WinGetCurrentPosition(window)];
+    AfcEstimate result = partition->rows[WinGetCurrentPosition(window)];
     AfcRow row = {};
     afc_row_real(&row, result.forecast);
     afc_row_real(&row, result.lower);
