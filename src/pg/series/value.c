@@ -14,6 +14,7 @@ enum { TS, Y, X, META, COLUMNS };
 static const AfcField meta_fields[] = {
     AFC_TEXT(AfcMeta, time_zone, AFC_OPTIONAL),
     AFC_FLAG(AfcMeta, time_zone_stated, AFC_OPTIONAL),
+    AFC_FLAG(AfcMeta, time_zone_unknown, AFC_OPTIONAL),
     AFC_INT(AfcMeta, step_months, 1, 12000, AFC_OPTIONAL),
     AFC_REAL(AfcMeta, step, 1, 0x1p55, AFC_OPTIONAL),
     AFC_REAL(AfcMeta, through, -0x1p62, 0x1p62, AFC_OPTIONAL),

@@ -10,7 +10,8 @@
 /* The keys of `meta`. Absent numbers are NaN or AFC_UNSET. */
 typedef struct AfcMeta {
     const char *time_zone;
-    int time_zone_stated; /* by align, rather than taken from the session */
+    int time_zone_stated;  /* by align, rather than taken from the session */
+    int time_zone_unknown; /* the session was postgres_fdw's, which hides the user's zone */
     int step_months;
     double step; /* microseconds, or the difference between numbers */
     double through;
