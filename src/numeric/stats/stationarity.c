@@ -5,7 +5,10 @@
 #include "numeric/stats/seasonal.h"
 #include "numeric/stats/summary.h"
 
-/* Kwiatkowski, Phillips, Schmidt and Shin, "Testing the null hypothesis of stationarity". */
+/*
+ * Kwiatkowski, Phillips, Schmidt and Shin, "Testing the null hypothesis of stationarity": the sum
+ * of the squared partial sums of y - mean, over n^2 times Newey and West's long-run variance.
+ */
 double afc_kpss_statistic(const double *y, int n, int lags)
 {
     double mean = afc_mean(y, n), sum = 0, squares = 0, *centred = AFC_NEW(double, n);
@@ -27,33 +30,32 @@ double afc_kpss_statistic(const double *y, int n, int lags)
 }
 
 /*
- * Wang, Smith and Hyndman, "Characteristic-based clustering for time series data". As in STL, the
- * season is a tricube-weighted mean over nearby cycles.
+ * Wang, Smith and Hyndman, "Characteristic-based clustering for time series data". The strength is
+ * 1 - var(remainder) / var(season + remainder). As in STL, the season is a tricube-weighted mean
+ * over nearby cycles.
  */
 double afc_seasonal_strength(const double *y, int n, int period)
 {
-    enum { REACH = 5 };
+    constexpr int REACH = 5;           /* cycles on each side: the window of 11 of R's mstl */
+    constexpr double ROUNDING = 1e-10; /* of y's size */
+    assert(n >= 2 * period);
     int half = period / 2, count = n - 2 * half;
-    double *trend = AFC_NEW(double, n), *rest = AFC_NEW(double, count);
-    afc_centred_average(y, n, period, trend);
+    const double *trend = afc_centred_average(y, n, period);
+    double *detrended = AFC_NEW(double, count);
     for (int t = 0; t < count; t++)
-        rest[t] = y[half + t] - trend[half + t];
+        detrended[t] = y[half + t] - trend[half + t];
 
-    double weights[REACH + 1], mean = afc_mean(rest, count), total = 0, remainder = 0;
+    double weights[REACH + 1];
     for (int k = 0; k <= REACH; k++) {
-        double fall = 1 - (double)(k * k * k) / ((REACH + 1) * (REACH + 1) * (REACH + 1));
+        double distance = k / (REACH + 1.0), fall = 1 - distance * distance * distance;
         weights[k] = fall * fall * fall;
     }
+    const double *season = afc_local_seasonal_means(detrended, count, period, weights, REACH);
+    double mean = afc_mean(detrended, count), total = 0, remainder = 0;
     for (int t = 0; t < count; t++) {
-        double sum = 0, weight = 0;
-        for (int k = -REACH; k <= REACH; k++)
-            if (t + k * period >= 0 && t + k * period < count) {
-                sum += weights[k < 0 ? -k : k] * rest[t + k * period];
-                weight += weights[k < 0 ? -k : k];
-            }
-        total += afc_square(rest[t] - mean);
-        remainder += afc_square(rest[t] - sum / weight);
+        total += afc_square(detrended[t] - mean);
+        remainder += afc_square(detrended[t] - season[t]);
     }
-    bool is_flat = sqrt(total / count) <= 1e-10 * afc_root_mean_square(y, n);
+    bool is_flat = sqrt(total / count) <= ROUNDING * afc_root_mean_square(y, n);
     return is_flat ? 0 : fmax(0, 1 - remainder / total);
 }
