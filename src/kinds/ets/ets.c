@@ -138,6 +138,7 @@ const AfcKind afc_ets_kind = {
     .state = AFC_RECORD_OF(AfcEtsState, state_fields),
     .fit = fit_ets,
     .run = afc_ets_run,
+    .simulate = afc_ets_simulate,
     .describe = describe,
 };
 
@@ -148,5 +149,6 @@ const AfcKind afc_holt_winters_kind = {
     .state = AFC_RECORD_OF(AfcEtsState, state_fields),
     .fit = fit_holt_winters,
     .run = run_holt_winters,
+    .simulate = afc_ets_simulate,
     .describe = describe,
 };

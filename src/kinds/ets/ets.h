@@ -139,5 +139,6 @@ AfcStatus afc_ets_search(AfcEtsRequest request, const AfcData *data, AfcEtsState
 
 void afc_ets_record_last_states(AfcEtsState *state, const AfcData *data);
 AfcStatus afc_ets_run(const AfcModel *model, const AfcData *data, AfcPath *path);
+bool afc_ets_simulate(const AfcModel *model, double *shocks, int steps);
 
 #endif

@@ -150,6 +150,32 @@ static void fill_memory(const AfcSmoother *smoother, const AfcData *data, double
     }
 }
 
+/* The states' errors follow the same recursion as the states. Without a season, psi serves. */
+bool afc_ets_simulate(const AfcModel *model, double *shocks, int steps)
+{
+    const AfcEtsState *state = model->state;
+    int period = state->last.season.count;
+    if (period == 1)
+        return false;
+    AfcScope *scope = afc_scope_open();
+    double *season = AFC_NEW(double, afc_min(period, steps));
+    double level = 0, slope = 0, growth = 0, variance = 1;
+    for (int h = 0; h < steps; h++) {
+        double shock = shocks[h];
+        slope *= state->phi;
+        level += slope;
+        shocks[h] = (shock + level + season[h % period]) / sqrt(variance);
+        level += state->alpha * shock;
+        slope += state->beta * shock;
+        season[h % period] += state->gamma * shock;
+        growth = state->phi * (1 + growth);
+        double seasonal = (h + 1) % period == 0 ? state->gamma : 0;
+        variance += afc_square(state->alpha + state->beta * growth + seasonal);
+    }
+    afc_scope_close(scope);
+    return true;
+}
+
 AfcStatus afc_ets_run(const AfcModel *model, const AfcData *data, AfcPath *path)
 {
     const AfcEtsState *state = model->state;

@@ -91,6 +91,19 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
     return AFC_OK;
 }
 
+/* Each place in the cycle is a random walk of its own. */
+static bool simulate_seasonal(const AfcModel *model, double *shocks, int steps)
+{
+    const State *state = model->state;
+    if (state->period == 1)
+        return false;
+    for (int h = state->period; h < steps; h++) {
+        int cycles = h / state->period;
+        shocks[h] = (shocks[h] + sqrt(cycles) * shocks[h - state->period]) / sqrt(cycles + 1);
+    }
+    return true;
+}
+
 static void describe(const AfcModel *model, AfcReport *report)
 {
     const State *state = model->state;
@@ -114,5 +127,6 @@ const AfcKind afc_seasonal_naive_kind = {
     .state = AFC_RECORD_OF(State, state_fields),
     .fit = fit_seasonal,
     .run = run,
+    .simulate = simulate_seasonal,
     .describe = describe,
 };
