@@ -177,6 +177,8 @@ double afc_deviate(const AfcForecast *forecast, double probability)
 AfcBounds afc_bounds_at(const AfcForecast *forecast, int t)
 {
     AfcBounds bounds = forecast->bounds;
+    if (forecast->path->least[t] > bounds.lower)
+        bounds.lower = fmin(forecast->path->least[t], bounds.upper);
     const double *ceiling = forecast->ceiling;
     if (ceiling && ceiling[t] < bounds.upper)
         bounds = (AfcBounds){fmin(bounds.lower, ceiling[t]), ceiling[t]};

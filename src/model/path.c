@@ -17,6 +17,7 @@ AfcPath *afc_path_new(const AfcData *data, AfcWant want)
     path->zero = AFC_NEW(double, length);
     path->centre = afc_filled(NAN, length);
     path->skew = AFC_NEW(double, length);
+    path->least = afc_filled(NAN, length);
     path->set_aside = AFC_NEW(bool, length);
     /* Missing values at the end of the history lengthen the horizon that the model sees. */
     path->memory = AFC_NEW(double, afc_min((int)length, AFC_MAX_MEMORY));
@@ -24,6 +25,7 @@ AfcPath *afc_path_new(const AfcData *data, AfcWant want)
         path->seasonal = AFC_NEW(double, length);
         path->calendar = AFC_NEW(double, length);
         path->holiday = AFC_NEW(double, length);
+        path->adjustment = AFC_NEW(double, length);
         path->regressors = AFC_NEW(double, length);
     }
     return path;
@@ -38,9 +40,9 @@ AfcPath *afc_nested_path(const AfcPath *outer, const AfcData *data, AfcWant want
 
 void afc_path_shift(AfcPath *path, int slots)
 {
-    double **arrays[] = {&path->value,    &path->spread,  &path->zero,
-                         &path->centre,   &path->skew,    &path->seasonal,
-                         &path->calendar, &path->holiday, &path->regressors};
+    double **arrays[] = {&path->value,      &path->spread,   &path->zero,      &path->centre,
+                         &path->skew,       &path->seasonal, &path->calendar,  &path->holiday,
+                         &path->regressors, &path->least,    &path->adjustment};
     for (int i = 0; i < AFC_COUNT(arrays); i++)
         if (*arrays[i])
             *arrays[i] += slots;

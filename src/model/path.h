@@ -46,6 +46,9 @@ typedef struct AfcPath {
     double *skew;   /* between -1 and 1; 0 at first */
     bool is_count;  /* y is a small whole number, and so are its quantiles */
 
+    /* What y is sure to reach, such as bookings that can't be cancelled; NaN at first. */
+    double *least;
+
     AfcUnfinished unfinished;
 
     /* With AFC_WANT_FITS: a known y that the model mostly disregarded, as a spike or a shock. */
@@ -60,8 +63,9 @@ typedef struct AfcPath {
 
     /* With AFC_WANT_COMPONENTS: additive, in y's units, 0 at first. The trend is what remains. */
     double *seasonal, *holiday, *regressors;
-    double *calendar;  /* the part of `seasonal` that is owed to the leap day and the weekday mix */
-    bool has_seasonal; /* left false, the seasonal part is estimated from the values */
+    double *calendar; /* the part of `seasonal` that is owed to the leap day and the weekday mix */
+    double *adjustment; /* what known events add to the value; the other parts include it */
+    bool has_seasonal;  /* left false, the seasonal part is estimated from the values */
 
     char title[256]; /* what ran; the kind's name at first */
     char note[1024]; /* what the reader should know; empty at first */
