@@ -83,6 +83,7 @@ static AfcStatus take_difference(AfcVerb *verb, const void *argument)
                         lag, series->history);
     for (int step = series->history - 1; step >= lag; step--)
         series->y[step] -= series->y[step - lag];
+    series->value.meta.innovations = (AfcReals){};
     series->value.meta.curves = nullptr; /* they lead up to counts, not to changes */
     afc_forget_network(&series->value.meta);
     verb->result = afc_laid_out_datum(series, lag);

@@ -22,6 +22,8 @@ static const AfcField meta_fields[] = {
     AFC_TEXT(AfcMeta, fault, AFC_OPTIONAL),
     AFC_TEXT(AfcMeta, hint, AFC_OPTIONAL),
     AFC_TEXT(AfcMeta, note, AFC_OPTIONAL),
+    AFC_ANY_REAL(AfcMeta, innovations, AFC_LIST(1, AFC_MAX_LENGTH), AFC_HOLES, AFC_OPTIONAL),
+    AFC_INT(AfcMeta, arma_terms, 0, 1000, AFC_OPTIONAL),
     AFC_TEXT(AfcMeta, curves, AFC_OPTIONAL),
     AFC_INT(AfcMeta, capacity, 1, AFC_MAX_REGRESSORS, AFC_OPTIONAL),
     AFC_REAL(AfcMeta, most, DBL_MIN, DBL_MAX, AFC_OPTIONAL),

@@ -22,6 +22,9 @@ typedef struct AfcMeta {
     int capacity;       /* which regressor it is, from 1 */
     double most;        /* y for each unit of it; absent for no ceiling */
     AfcPools pool;      /* one, from pool() */
+    /* From residuals(): each step's error over its spread, on the model's scale. */
+    AfcReals innovations;
+    int arma_terms;
 } AfcMeta;
 
 AFC_DECLARE_RECORD(afc_meta_record, AfcMeta);
