@@ -9,6 +9,9 @@ constexpr int MAX_REACH = 3660;
 constexpr int OWN_WINDOW_COLUMNS = 64;
 constexpr int PUBLIC_WINDOW_COLUMNS = 9;
 
+constexpr int NAMED_IN_NOTE = 3;
+constexpr size_t LONGEST_NAME_IN_NOTE = 100; /* bytes: a note that is cut may split a character */
+
 static const AfcField holiday_fields[] = {
     AFC_TEXT(AfcHoliday, name),
     AFC_DATE(AfcHoliday, day),
@@ -90,7 +93,9 @@ static Layout lay_out(AfcHolidays holidays, AfcStep step)
     for (int g = 0; g < layout.group_count; g++) {
         Group *group = &layout.groups[g];
         int days = group->before + 1 + group->after;
-        int most = !by_day ? 1 : group->is_own ? OWN_WINDOW_COLUMNS : PUBLIC_WINDOW_COLUMNS;
+        int most = 1;
+        if (by_day)
+            most = group->is_own ? OWN_WINDOW_COLUMNS : PUBLIC_WINDOW_COLUMNS;
         group->block = (days + most - 1) / most;
         group->columns = (days + group->block - 1) / group->block;
         group->first_column = layout.columns;
@@ -189,6 +194,11 @@ static const double *sorted_keys(const Piece *pieces, int count)
     return keys;
 }
 
+static bool touches(const AfcHoliday *holiday, double begins, double ends)
+{
+    return holiday->day + holiday->after + 1 > begins && holiday->day - holiday->before < ends;
+}
+
 /* Lists the pieces that touch the data, or only counts them. */
 static int cut_pieces(AfcHolidays holidays, const Layout *layout, const AfcData *data,
                       Piece *pieces)
@@ -197,7 +207,7 @@ static int cut_pieces(AfcHolidays holidays, const Layout *layout, const AfcData 
     int count = 0;
     for (int i = 0; i < holidays.count; i++) {
         const AfcHoliday *holiday = &holidays.at[i];
-        if (holiday->day + holiday->after + 1 <= begins || holiday->day - holiday->before >= ends)
+        if (!touches(holiday, begins, ends))
             continue;
         const Group *group = &layout->groups[layout->group_of[i]];
         for (int c = 0; c < group->columns; c++) {
@@ -252,4 +262,62 @@ AfcStatus afc_holiday_columns(AfcHolidays holidays, const AfcData *data, AfcHoli
     *columns = name_columns(&layout);
     columns->x = fill_columns(holidays, &layout, data);
     return AFC_OK;
+}
+
+static AfcHolidays holidays_of(const AfcModel *model)
+{
+    const AfcRecord *options = &model->kind->options;
+    for (int i = 0; i < options->count; i++)
+        if (options->fields[i].record == &afc_holiday_record) {
+            AfcList list = afc_field_values(&options->fields[i], model->options);
+            return (AfcHolidays){list.count, list.at};
+        }
+    return (AfcHolidays){};
+}
+
+/* Whether training saw a y in the window. Where the data no longer shows, it is taken to have. */
+static bool was_met(const AfcHoliday *holiday, const AfcModel *fitted, const AfcData *data)
+{
+    int64_t start = (int64_t)fitted->training.start;
+    if (!touches(holiday, afc_position_day(data->step, start),
+                 afc_position_day(data->step, start + fitted->training.length)))
+        return false;
+    int t = afc_slot_of_day(data, holiday->day - holiday->before);
+    if (t < 0 || t >= data->n)
+        return true;
+    for (; t < data->n && afc_slot_day(data, t) < holiday->day + holiday->after + 1; t++) {
+        afc_check_interrupts();
+        if (!isnan(data->y[t]))
+            return true;
+    }
+    return false;
+}
+
+void afc_note_unmet_holidays(const AfcModel *fitted, const AfcData *data, AfcPath *path)
+{
+    AfcHolidays holidays = holidays_of(fitted);
+    if (holidays.count == 0 || data->horizon == 0 || !afc_has_calendar(data))
+        return;
+    Layout layout = lay_out(holidays, data->step);
+    bool *is_met = AFC_NEW(bool, layout.group_count), *is_due = AFC_NEW(bool, layout.group_count);
+    double begins = afc_slot_day(data, data->n), ends = afc_slot_day(data, data->n + data->horizon);
+    for (int i = 0; i < holidays.count; i++) {
+        int g = layout.group_of[i];
+        is_due[g] = is_due[g] || touches(&holidays.at[i], begins, ends);
+        is_met[g] = is_met[g] || was_met(&holidays.at[i], fitted, data);
+    }
+    const char *names = nullptr;
+    int unmet = 0;
+    for (int g = 0; g < layout.group_count; g++) {
+        if (!is_due[g] || is_met[g] || ++unmet > NAMED_IN_NOTE)
+            continue;
+        const char *name = layout.groups[g].name;
+        if (strlen(name) > LONGEST_NAME_IN_NOTE)
+            name = "a holiday";
+        names = names ? afc_format("%s, %s", names, name) : name;
+    }
+    if (unmet > NAMED_IN_NOTE)
+        names = afc_format("%s and %d more", names, unmet - NAMED_IN_NOTE);
+    if (unmet > 0)
+        afc_path_note(path, "no effect is forecast for %s, which the history never met", names);
 }

@@ -2,8 +2,7 @@
 #ifndef AFC_HOLIDAYS_H
 #define AFC_HOLIDAYS_H
 
-#include "model/data.h"
-#include "model/fields.h"
+#include "model/model.h"
 #include "time/calendars.h"
 
 AFC_DECLARE_RECORD(afc_holiday_record, AfcHoliday);
@@ -33,5 +32,11 @@ AfcStatus afc_holiday_columns(AfcHolidays holidays, const AfcData *data,
 
 /* The names of those columns, for a report. */
 AfcHolidayColumns afc_holiday_names(AfcHolidays holidays, AfcStep step);
+
+/*
+ * If the model has a `holidays` option: notes those in the horizon whose names its training never
+ * met, since their effects were not estimated.
+ */
+void afc_note_unmet_holidays(const AfcModel *fitted, const AfcData *data, AfcPath *path);
 
 #endif

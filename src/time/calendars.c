@@ -1,163 +1,190 @@
-/*
- * The public calendars. A window covers the days on which travel differs, which are more than the
- * days off. Days on either side of a moving feast have their own names, since traffic moves one way
- * before it and another way after.
- */
+/* Turns the rules of holidays.def into days. bench/calendars.py checks every one of them. */
 #include "time/calendars.h"
+
+#include "time/feasts.h"
 
 constexpr int FIRST_YEAR = 1990;
 constexpr int LAST_YEAR = 2060;
-constexpr int CHINA_REFORM = 2008; /* three traditional festivals replaced the Golden Week of May */
+constexpr int FIRST_INDIAN_YEAR = 2001; /* the span of the Hindu feasts' tables */
+constexpr int LAST_INDIAN_YEAR = 2035;
+constexpr int MOST_IN_A_YEAR = 48;
 
-const char *const afc_calendar_names[] = {"CN", "US", "EU", nullptr};
+const char *const afc_calendar_names[] = {"CN", "US", "EU", "GB", "DE", "FR", "ES",
+                                          "IT", "TR", "IN", "JP", "BR", "AU", nullptr};
 
-/* Lunar dates as 100 * month + day, one for each year; bench/lunar_dates.py checks them. */
-static const short spring_festivals[LAST_YEAR - FIRST_YEAR + 1] = {
-    127, 215, 204, 123, 210, 131, 219, 207, 128, 216, 205, 124, 212, 201, 122, 209, 129, 218,
-    207, 126, 214, 203, 123, 210, 131, 219, 208, 128, 216, 205, 125, 212, 201, 122, 210, 129,
-    217, 206, 126, 213, 203, 123, 211, 131, 219, 208, 128, 215, 204, 124, 212, 201, 122, 210,
-    130, 217, 206, 126, 214, 202, 123, 211, 201, 219, 208, 128, 215, 204, 124, 212, 202,
-};
-static const short dragon_boat_festivals[LAST_YEAR - CHINA_REFORM + 1] = {
-    608, 528, 616, 606, 623, 612, 602, 620, 609, 530, 618, 607, 625, 614, 603, 622, 610, 531,
-    619, 609, 528, 616, 605, 624, 612, 601, 620, 610, 530, 618, 607, 527, 614, 603, 622, 611,
-    531, 619, 608, 529, 615, 604, 623, 613, 601, 620, 610, 530, 617, 606, 625, 614, 603,
-};
-static const short mid_autumn_festivals[LAST_YEAR - CHINA_REFORM + 1] = {
-    914,  1003, 922, 912,  930, 919,  908,  927, 915,  1004, 924, 913,  1001, 921,
-    910,  929,  917, 1006, 925, 915,  1003, 922, 912,  1001, 919, 908,  927,  916,
-    1004, 924,  913, 1002, 920, 910,  928,  917, 1005, 925,  915, 1004, 922,  911,
-    930,  919,  907, 926,  916, 1005, 924,  913, 1002, 921,  909,
-};
+/* Days that seldom come share a name, and so an effect that a short history can show. */
+static const char OBSERVED[] = "Observed holiday";
 
-static int day_of_code(int year, int code)
-{
-    return afc_day_of_date(year, code / 100, code % 100);
-}
-
-int afc_spring_festival(int year)
-{
-    if (year < FIRST_YEAR || year > LAST_YEAR)
-        return AFC_UNSET;
-    return day_of_code(year, spring_festivals[year - FIRST_YEAR]);
-}
-
-static int dragon_boat(int year)
-{
-    return day_of_code(year, dragon_boat_festivals[year - CHINA_REFORM]);
-}
-
-static int mid_autumn(int year)
-{
-    return day_of_code(year, mid_autumn_festivals[year - CHINA_REFORM]);
-}
-
-/* The sun reaches longitude 15 degrees once a tropical year: in 2000, on day 94.81 in Beijing. */
-static int qingming(int year)
-{
-    return (int)(94.81 + 365.2422 * (year - 2000));
-}
-
-/* The Sunday after the Paschal full moon, which follows from the Gregorian epact. */
-int afc_easter(int year)
-{
-    int golden = (int)afc_floor_mod(year, 19) + 1, century = (int)afc_floor_div(year, 100) + 1;
-    int dropped_leap_days = 3 * century / 4 - 12, moon_drift = (8 * century + 5) / 25 - 5;
-    int epact = (int)afc_floor_mod(11 * golden + 20 + moon_drift - dropped_leap_days, 30);
-    epact += epact == 24 || (epact == 25 && golden > 11);
-    int full_moon = afc_day_of_date(year, 3, 21) + (int)afc_floor_mod(23 - epact, 30);
-    return full_moon + 7 - (int)afc_floor_mod(full_moon - 1, 7);
-}
-
-/* Days since 2000-01-01, modulo 7; shifted by one, so that 0 is no rule. */
-enum { ANY_DAY, SATURDAY, SUNDAY, MONDAY, TUESDAY, WEDNESDAY, THURSDAY, FRIDAY };
+/* The day off that is given when a holiday falls on a weekend. */
+typedef enum Observance : int {
+    NEVER,
+    ON_NEAREST_WEEKDAY,   /* Friday for a Saturday, Monday for a Sunday */
+    ON_NEXT_FREE_WEEKDAY, /* the next weekday that is no holiday */
+    AFTER_SUNDAY,         /* the same, but not for a Saturday */
+} Observance;
 
 typedef struct Rule {
+    AfcCalendar calendar;
     const char *name;
     int before, after;
-    int date;               /* 100 * month + day */
-    int weekday;            /* moves the date on to the first such day */
-    int (*feast)(int year); /* in place of a date */
-    int offset;             /* from the feast */
-    int since, until;       /* years; 0 is no bound */
+    int date;         /* 100 * month + day */
+    bool has_weekday; /* the date moves on to the first such weekday */
+    AfcWeekday weekday;
+    AfcFeast feast;   /* in place of a date */
+    int offset;       /* from the feast */
+    int since, until; /* years; 0 is no bound */
+    int except[3];    /* years */
+    Observance observed;
 } Rule;
 
-/* The travel rush (chunyun) is the 40 days from the 15th before Spring Festival. */
-static const Rule china[] = {
-    {"New Year's Day", 1, 1, .date = 101},
-    {"Spring Festival outward rush", 13, 0, .feast = afc_spring_festival, .offset = -2},
-    {"Spring Festival", 1, 6, .feast = afc_spring_festival},
-    {"Spring Festival return rush", 0, 17, .feast = afc_spring_festival, .offset = 7},
-    {"Qingming", 1, 1, .feast = qingming, .since = CHINA_REFORM},
-    {"Labour Day", 1, 0, .date = 501, .until = 1999},
-    {"Labour Day", 1, 6, .date = 501, .since = 2000, .until = CHINA_REFORM - 1},
-    {"Labour Day", 1, 1, .date = 501, .since = CHINA_REFORM, .until = 2018},
-    {"Labour Day", 1, 3, .date = 501, .since = 2019, .until = 2019},
-    {"Labour Day", 1, 4, .date = 501, .since = 2020},
-    {"Dragon Boat Festival", 1, 1, .feast = dragon_boat, .since = CHINA_REFORM},
-    {"Mid-Autumn Festival", 1, 1, .feast = mid_autumn, .since = CHINA_REFORM},
-    {"National Day", 1, 1, .date = 1001, .until = 1998},
-    {"National Day", 1, 7, .date = 1001, .since = 1999},
-    {nullptr},
+#define FIRST_FROM(day, code) .date = (code), .has_weekday = true, .weekday = (day)
+#define MONDAY_FROM(code) FIRST_FROM(AFC_MONDAY, code)
+#define EASTER(days) .feast = AFC_EASTER_SUNDAY, .offset = (days)
+#define ONLY(year) .since = (year), .until = (year)
+#define ONE_OFF(year, code) "One-off holiday", 0, 0, .date = (code), ONLY(year)
+
+static const Rule rules[] = {
+#include "time/holidays.def"
 };
 
-static const Rule united_states[] = {
-    {"New Year's Day", 1, 1, .date = 101},
-    {"Martin Luther King Day", 3, 0, .date = 115, .weekday = MONDAY},
-    {"Presidents' Day", 3, 0, .date = 215, .weekday = MONDAY},
-    {"Good Friday", 1, 1, .feast = afc_easter, .offset = -2},
-    {"Easter", 0, 0, .feast = afc_easter},
-    {"Memorial Day", 3, 0, .date = 525, .weekday = MONDAY},
-    {"Juneteenth", 0, 0, .date = 619, .since = 2021},
-    {"Independence Day", 1, 1, .date = 704},
-    {"Labor Day", 3, 0, .date = 901, .weekday = MONDAY},
-    {"Columbus Day", 0, 0, .date = 1008, .weekday = MONDAY},
-    {"Veterans Day", 0, 0, .date = 1111},
-    {"Thanksgiving", 2, 4, .date = 1122, .weekday = THURSDAY},
-    {"Christmas Day", 3, 3, .date = 1225},
-    {nullptr},
+static const struct {
+    int year;
+    struct {
+        short date, days;
+    } breaks[8];
+    short worked[12];
+} china_breaks[] = {
+#include "time/china_breaks.def"
 };
 
-/* The Union has no calendar of its own: these are the days that many of its states share. */
-static const Rule europe[] = {
-    {"New Year's Day", 1, 1, .date = 101},
-    {"Good Friday", 4, 1, .feast = afc_easter, .offset = -2},
-    {"Easter", 0, 0, .feast = afc_easter},
-    {"Easter Monday", 0, 6, .feast = afc_easter, .offset = 1},
-    {"Labour Day", 0, 0, .date = 501},
-    {"Ascension Day", 1, 1, .feast = afc_easter, .offset = 39},
-    {"Whit Monday", 2, 0, .feast = afc_easter, .offset = 50},
-    {"Assumption Day", 0, 0, .date = 815},
-    {"All Saints' Day", 0, 0, .date = 1101},
-    {"Christmas Day", 3, 5, .date = 1225},
-    {nullptr},
-};
+/* One year of a calendar, while it is made. */
+typedef struct Year {
+    AfcCalendar calendar;
+    int number;
+    AfcHolidays holidays;
+    const Rule
+        *rules[MOST_IN_A_YEAR]; /* of each holiday; nullptr for a day that follows from them */
+} Year;
 
-static int day_of_rule(const Rule *rule, int year)
+static void add(Year *year, const Rule *rule, const char *name, int day)
 {
-    if (rule->feast)
-        return rule->feast(year) + rule->offset;
-    int day = day_of_code(year, rule->date);
-    if (rule->weekday == ANY_DAY)
-        return day;
-    return day + (int)afc_floor_mod(rule->weekday - SATURDAY - day, 7);
+    assert(year->holidays.count < MOST_IN_A_YEAR);
+    year->rules[year->holidays.count] = rule;
+    AFC_APPEND(year->holidays,
+               (AfcHoliday){name, day, rule ? rule->before : 0, rule ? rule->after : 0,
+                            afc_calendar_names[year->calendar]});
+}
+
+static bool applies(const Rule *rule, int year)
+{
+    for (int i = 0; i < AFC_COUNT(rule->except); i++)
+        if (rule->except[i] == year)
+            return false;
+    return year >= rule->since && (!rule->until || year <= rule->until);
+}
+
+static void add_rule(Year *year, const Rule *rule)
+{
+    if (rule->feast == AFC_NO_FEAST) {
+        int day = afc_day_of_code(year->number, rule->date);
+        add(year, rule, rule->name, rule->has_weekday ? afc_next_weekday(day, rule->weekday) : day);
+        return;
+    }
+    AfcInts days = afc_feast_days(rule->feast, year->number, year->number);
+    for (int i = 0; i < days.count; i++)
+        add(year, rule, rule->name, days.at[i] + rule->offset);
+}
+
+static bool is_listed(const Year *year, int day)
+{
+    for (int i = 0; i < year->holidays.count; i++)
+        if (year->holidays.at[i].day == day)
+            return true;
+    return false;
+}
+
+static void add_observed_days(Year *year)
+{
+    for (int i = 0, count = year->holidays.count; i < count; i++) {
+        Observance observed = year->rules[i]->observed;
+        int day = year->holidays.at[i].day;
+        bool is_saturday = afc_weekday(day) == AFC_SATURDAY;
+        if (observed == NEVER || afc_weekday(day) > AFC_SUNDAY ||
+            (observed == AFTER_SUNDAY && is_saturday))
+            continue;
+        if (observed == ON_NEAREST_WEEKDAY && is_saturday)
+            day--;
+        else
+            while (afc_weekday(day) <= AFC_SUNDAY || is_listed(year, day))
+                day++;
+        add(year, nullptr, OBSERVED, day);
+    }
+}
+
+/* In Japan a day between two holidays is one too. */
+static void add_days_between(Year *year)
+{
+    for (int i = 0, count = year->holidays.count; i < count; i++) {
+        int day = year->holidays.at[i].day + 1;
+        for (int j = 0; j < count; j++)
+            if (year->rules[i] && year->rules[j] && year->holidays.at[j].day == day + 1 &&
+                !is_listed(year, day) && afc_weekday(day) != AFC_SUNDAY)
+                add(year, nullptr, OBSERVED, day);
+    }
+}
+
+/* In the window of a festival itself, rather than of the rush around it. */
+static bool is_in_festival(const Year *year, int day)
+{
+    for (int i = 0; i < year->holidays.count; i++) {
+        const AfcHoliday *holiday = &year->holidays.at[i];
+        if (year->rules[i] && year->rules[i]->offset == 0 &&
+            day >= holiday->day - holiday->before && day <= holiday->day + holiday->after)
+            return true;
+    }
+    return false;
+}
+
+/*
+ * Only the days that no festival's window holds are added. The others would share the festival's
+ * effect, and that share would be lost in the years that are not yet announced.
+ */
+static void add_announced_days(Year *year)
+{
+    int place = year->number - china_breaks[0].year;
+    if (place < 0 || place >= AFC_COUNT(china_breaks))
+        return;
+    auto announced = &china_breaks[place];
+    int new_years_eve = afc_day_of_date(year->number, 12, 31);
+    for (int i = 0; i < AFC_COUNT(announced->breaks) && announced->breaks[i].days; i++) {
+        int first = afc_day_of_code(year->number, announced->breaks[i].date);
+        for (int day = first; day < first + announced->breaks[i].days; day++) {
+            bool is_next_new_year = day >= new_years_eve && day <= new_years_eve + 2;
+            if (!is_in_festival(year, day) && !is_next_new_year)
+                add(year, nullptr, "Announced day off", day);
+        }
+    }
+    for (int i = 0; i < AFC_COUNT(announced->worked) && announced->worked[i]; i++)
+        add(year, nullptr, "Working weekend", afc_day_of_code(year->number, announced->worked[i]));
 }
 
 AfcHolidays afc_public_holidays(AfcCalendar calendar, int first_year, int last_year)
 {
-    const Rule *rules = (const Rule *[]){china, united_states, europe}[calendar];
-    int rule_count = 0;
-    while (rules[rule_count].name)
-        rule_count++;
-    first_year = afc_max(first_year, FIRST_YEAR);
-    last_year = afc_min(last_year, LAST_YEAR);
+    first_year = afc_max(first_year, calendar == AFC_IN ? FIRST_INDIAN_YEAR : FIRST_YEAR);
+    last_year = afc_min(last_year, calendar == AFC_IN ? LAST_INDIAN_YEAR : LAST_YEAR);
     int years = last_year < first_year ? 0 : last_year - first_year + 1;
-
-    AfcHolidays holidays = {.at = AFC_NEW(AfcHoliday, years * rule_count)};
-    for (int year = first_year; year <= last_year; year++)
-        for (const Rule *rule = rules; rule->name; rule++)
-            if (year >= rule->since && (!rule->until || year <= rule->until))
-                AFC_APPEND(holidays, (AfcHoliday){rule->name, day_of_rule(rule, year), rule->before,
-                                                  rule->after, afc_calendar_names[calendar]});
+    AfcHolidays holidays = {.at = AFC_NEW(AfcHoliday, years * MOST_IN_A_YEAR)};
+    for (int number = first_year; number <= last_year; number++) {
+        Year year = {calendar, number, {.at = holidays.at + holidays.count}};
+        for (const Rule *rule = rules; rule < rules + AFC_COUNT(rules); rule++)
+            if (rule->calendar == calendar && applies(rule, number))
+                add_rule(&year, rule);
+        add_observed_days(&year);
+        if (calendar == AFC_JP)
+            add_days_between(&year);
+        if (calendar == AFC_CN)
+            add_announced_days(&year);
+        holidays.count += year.holidays.count;
+    }
     return holidays;
 }

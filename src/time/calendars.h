@@ -14,15 +14,29 @@ typedef struct AfcHoliday {
 
 typedef AFC_LIST_OF(AfcHoliday) AfcHolidays;
 
-typedef enum AfcCalendar { AFC_CHINA, AFC_UNITED_STATES, AFC_EUROPE } AfcCalendar;
+typedef enum AfcCalendar : int {
+    AFC_CN,
+    AFC_US,
+    AFC_EU,
+    AFC_GB,
+    AFC_DE,
+    AFC_FR,
+    AFC_ES,
+    AFC_IT,
+    AFC_TR,
+    AFC_IN,
+    AFC_JP,
+    AFC_BR,
+    AFC_AU,
+    AFC_CALENDARS
+} AfcCalendar;
 
-extern const char *const afc_calendar_names[]; /* CN, US, EU, NULL */
+extern const char *const afc_calendar_names[AFC_CALENDARS + 1]; /* ends with nullptr */
 
-/* A public calendar's holidays in the given years, as far as they lie in 1990 to 2060. */
+/*
+ * A public calendar's holidays in the given years, year by year, as far as it is known: 1990 to
+ * 2060, or 2001 to 2035 for India.
+ */
 AfcHolidays afc_public_holidays(AfcCalendar calendar, int first_year, int last_year);
-
-/* The day of Western Easter in any year, and of Spring Festival (AFC_UNSET outside its table). */
-int afc_easter(int year);
-int afc_spring_festival(int year);
 
 #endif

@@ -1,5 +1,6 @@
 #include "check.h"
 
+#include "time/feasts.h"
 #include "time/fourier.h"
 #include "model/holidays.h"
 
@@ -32,8 +33,23 @@ static void easter_is_on_its_dates(void **state)
     const int dates[][3] = {{1818, 3, 22}, {1943, 4, 25}, {1954, 4, 18}, {1981, 4, 19},
                             {2024, 3, 31}, {2038, 4, 25}, {2049, 4, 18}, {2285, 3, 22}};
     for (int i = 0; i < AFC_COUNT(dates); i++)
-        assert_int_equal(afc_easter(dates[i][0]),
+        assert_int_equal(afc_feast_days(AFC_EASTER_SUNDAY, dates[i][0], dates[i][0]).at[0],
                          afc_day_of_date(dates[i][0], dates[i][1], dates[i][2]));
+}
+
+/* From dateutil.easter and the Python package holidays. Eid al-Fitr came twice in 2000. */
+static void feasts_are_on_their_dates(void **state)
+{
+    const int dates[][4] = {{AFC_ORTHODOX_EASTER, 2024, 505}, {AFC_ORTHODOX_EASTER, 2025, 420},
+                            {AFC_ORTHODOX_EASTER, 2010, 404}, {AFC_EID_AL_FITR, 2000, 108, 1227},
+                            {AFC_EID_AL_ADHA, 2024, 616},     {AFC_DIWALI, 2024, 1031}};
+    for (int i = 0; i < AFC_COUNT(dates); i++) {
+        int year = dates[i][1];
+        AfcInts days = afc_feast_days((AfcFeast)dates[i][0], year, year);
+        assert_int_equal(days.count, dates[i][3] ? 2 : 1);
+        for (int k = 0; k < days.count; k++)
+            assert_int_equal(days.at[k], afc_day_of_code(year, dates[i][2 + k]));
+    }
 }
 
 static void months_share_a_window(void **state)
@@ -41,7 +57,7 @@ static void months_share_a_window(void **state)
     /* Spring Festival fell on 29 January 2025: 28 January to 4 February. */
     AfcData data = span_of_months(2025, 3);
     AfcHolidayColumns columns;
-    assert_ok(afc_holiday_columns(afc_public_holidays(AFC_CHINA, 0, 9999), &data, &columns));
+    assert_ok(afc_holiday_columns(afc_public_holidays(AFC_CN, 0, 9999), &data, &columns));
     const double *x = column_named(&columns, &data, "Spring Festival");
     assert_close(x[0], 4.0 / 31, 1e-15);
     assert_close(x[1], 4.0 / 28, 1e-15);
@@ -80,13 +96,13 @@ static void calendars_end(void **state)
     for (AfcCalendar calendar = 0; afc_calendar_names[calendar]; calendar++) {
         AfcHolidays holidays = afc_public_holidays(calendar, 0, 9999);
         AfcHolidayColumns columns;
-        AfcData data = span_of_months(2060, 12);
+        AfcData data = span_of_months(calendar == AFC_IN ? 2035 : 2060, 12);
         assert_ok(afc_holiday_columns(holidays, &data, &columns));
         data.horizon = 1;
         assert_non_null(afc_holiday_columns(holidays, &data, &columns));
         data = span_of_months(1989, 12);
         assert_non_null(afc_holiday_columns(holidays, &data, &columns));
-        assert_in_range(afc_holiday_names(holidays, span_of_days(0, 1, 1).step).count, 30, 60);
+        assert_in_range(afc_holiday_names(holidays, span_of_days(0, 1, 1).step).count, 30, 70);
     }
 }
 
@@ -115,6 +131,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(easter_is_on_its_dates),
+        cmocka_unit_test(feasts_are_on_their_dates),
         cmocka_unit_test(months_share_a_window),
         cmocka_unit_test(every_step_keeps_the_days),
         cmocka_unit_test(hours_get_a_column_for_each_day),

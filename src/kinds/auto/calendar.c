@@ -1,80 +1,93 @@
 #include "kinds/auto/calendar.h"
 
 #include "model/holidays.h"
+#include "time/feasts.h"
 
+/* Totals grow in step with a month's length and averages not at all; this lies between. */
 constexpr double LEAST_LENGTH_EFFECT = 0.4;
+constexpr int WEEKEND_COLUMN = 8;
 
+/* A feast that few series keep has long odds, so that chance seldom brings it in. */
 const AfcCalendarGroup afc_calendar_groups[] = {
     [AFC_LEAP_DAY] = {"leap day", 0, 1},
-    [AFC_WEEKDAY_MIX] = {"weekday mix", 1, 8},
-    [AFC_EASTER] = {"Easter", 9, 2},
-    [AFC_SPRING_FESTIVAL] = {"Spring Festival", 11, 4},
+    [AFC_WEEKDAY_MIX] = {"weekday mix", 1, 8, 0.25, 1},
+    [AFC_EASTER] = {"Easter", 9, 2, 0.7, 0.3},
+    [AFC_SPRING_FESTIVAL] = {"Spring Festival", 11, 4, 1, 0.01},
+    {"Orthodox Easter", 15, 2, 1, 0.002},
+    {"Carnival", 17, 1, 1, 0.002},
+    {"Ramadan and Eid", 18, 3, 1, 0.002},
+    {"Diwali", 21, 2, 1, 0.002},
+    {"Thanksgiving", 23, 1, 1, 0.002},
 };
 
+/* clang-format off */
 const char *const afc_calendar_terms[] = {
     "leap day",
-    "Saturdays",
-    "Sundays",
-    "Mondays",
-    "Tuesdays",
-    "Wednesdays",
-    "Thursdays",
-    "Fridays",
-    "weekends",
-    "before Easter",
-    "from Easter",
-    "before Spring Festival",
-    "Spring Festival day",
-    "Spring Festival week",
-    "after Spring Festival",
+    "Saturdays", "Sundays", "Mondays", "Tuesdays", "Wednesdays", "Thursdays", "Fridays", "weekends",
+    "before Easter", "from Easter",
+    "before Spring Festival", "Spring Festival day", "Spring Festival week", "after Spring Festival",
+    "before Orthodox Easter", "from Orthodox Easter",
+    "Carnival",
+    "Ramadan", "Eid al-Fitr", "Eid al-Adha",
+    "before Diwali", "from Diwali",
+    "Thanksgiving",
 };
 
-/* The feasts' columns, in order. Each is the share of its window that falls in the slot. */
-static const struct {
-    int (*feast)(int year);
-    int first, last;
-} windows[] = {
-    {afc_easter, -14, -1},       {afc_easter, 0, 7},          {afc_spring_festival, -15, -1},
-    {afc_spring_festival, 0, 0}, {afc_spring_festival, 0, 6}, {afc_spring_festival, 7, 24},
+/* The feasts' columns, in the same order: the days from `first` to `last` around each. */
+static const struct { AfcFeast feast; int first, last; } windows[] = {
+    {AFC_EASTER_SUNDAY, -14, -1}, {AFC_EASTER_SUNDAY, 0, 7},
+    {AFC_LUNAR_NEW_YEAR, -15, -1}, {AFC_LUNAR_NEW_YEAR, 0, 0}, {AFC_LUNAR_NEW_YEAR, 0, 6},
+    {AFC_LUNAR_NEW_YEAR, 7, 24},
+    {AFC_ORTHODOX_EASTER, -7, -1}, {AFC_ORTHODOX_EASTER, 0, 7},
+    {AFC_EASTER_SUNDAY, -51, -46},
+    {AFC_EID_AL_FITR, -29, -1}, {AFC_EID_AL_FITR, -1, 5}, {AFC_EID_AL_ADHA, -1, 5},
+    {AFC_DIWALI, -7, -1}, {AFC_DIWALI, 0, 7},
+    {AFC_THANKSGIVING, -1, 4},
 };
+/* clang-format on */
 
 bool afc_calendar_applies(AfcStep step)
 {
     return afc_step_class(step) == AFC_WEEKLY || afc_step_class(step) == AFC_MONTHLY;
 }
 
+/* February's length, and how many more of each weekday a slot has than its length would give. */
 static void add_day_counts(const AfcData *data, const double *begins, double *x, size_t length)
 {
     for (size_t t = 0; t < length; t++) {
-        int days = (int)(begins[t + 1] - begins[t]);
-        int weekday = (int)afc_floor_mod((int64_t)begins[t], 7);
+        int days = (int)(begins[t + 1] - begins[t]), first = afc_weekday((int64_t)begins[t]);
         if (data->step.size == 1 && days < 30)
             x[t] = log(days / 28.25);
+        double *weekdays = x + length + t;
         for (int k = 0; k < 7; k++)
-            x[(size_t)(1 + (weekday + k) % 7) * length + t] = (k < days % 7) - days % 7 / 7.0;
+            weekdays[(size_t)((first + k) % 7) * length] = (k < days % 7) - days % 7 / 7.0;
         /* Redundant, so that the ridge favours a difference between weekends and the rest. */
-        x[8 * length + t] = 2 * x[length + t] + x[2 * length + t];
+        x[WEEKEND_COLUMN * length + t] = 2 * weekdays[0] + weekdays[length];
     }
 }
 
+/* The share of each window that falls in each slot. */
 static void add_feasts(const double *begins, double *x, size_t length)
 {
-    for (size_t t = 0; t < length; t++) {
-        int year, month, day;
-        afc_date_of_day((int)afc_clamp(begins[t + 1] - 1, AFC_FIRST_DAY, AFC_LAST_DAY), &year,
-                        &month, &day);
-        for (int w = 0; month < 8 && w < AFC_COUNT(windows); w++) {
-            double feast = windows[w].feast(year);
-            double covered = fmin(begins[t + 1], feast + windows[w].last + 1) -
-                             fmax(begins[t], feast + windows[w].first);
-            x[(size_t)w * length + t] = fmax(covered, 0) / (windows[w].last + 1 - windows[w].first);
+    int first_year = afc_year_within_range(begins[0]);
+    int last_year = afc_year_within_range(begins[length] + 60);
+    AfcInts days = {};
+    for (int w = 0; w < AFC_COUNT(windows); w++, x += length) {
+        if (w == 0 || windows[w].feast != windows[w - 1].feast)
+            days = afc_feast_days(windows[w].feast, first_year - 1, last_year);
+        size_t slot = 0;
+        for (int i = 0; i < days.count; i++) {
+            double from = days.at[i] + windows[w].first, to = days.at[i] + windows[w].last + 1;
+            while (slot < length && begins[slot + 1] <= from)
+                slot++;
+            for (size_t t = slot; t < length && begins[t] < to; t++)
+                x[t] += (fmin(begins[t + 1], to) - fmax(begins[t], from)) / (to - from);
         }
     }
 }
 
 double *afc_calendar_columns(const AfcData *data)
 {
-
     size_t length = (size_t)data->n + (size_t)data->horizon;
     double *x = AFC_NEW(double, length *AFC_CALENDAR_COLUMNS),
            *begins = AFC_NEW(double, length + 1);

@@ -8,11 +8,15 @@
 typedef struct AfcCalendarGroup {
     const char *name;
     int first, count;
+    double size; /* the prior standard deviation of each effect, in one-step errors */
+    double odds; /* of an effect against none, before any data */
 } AfcCalendarGroup;
 
-enum { AFC_LEAP_DAY, AFC_WEEKDAY_MIX, AFC_EASTER, AFC_SPRING_FESTIVAL, AFC_CALENDAR_GROUPS };
+/* The leap day and the weekday mix come first; the feasts follow, from Easter on. */
+enum { AFC_LEAP_DAY, AFC_WEEKDAY_MIX, AFC_EASTER, AFC_SPRING_FESTIVAL, AFC_CALENDAR_GROUPS = 9 };
 
-constexpr int AFC_CALENDAR_COLUMNS = 15;
+/* Stored models hold the effects by place, so a new column goes at the end. */
+constexpr int AFC_CALENDAR_COLUMNS = 24;
 
 extern const AfcCalendarGroup afc_calendar_groups[AFC_CALENDAR_GROUPS];
 extern const char *const afc_calendar_terms[AFC_CALENDAR_COLUMNS];
