@@ -2,6 +2,7 @@
 #include "model/model.h"
 
 #include "model/fallback.h"
+#include "model/holidays.h"
 #include "numeric/stats/interpolate.h"
 #include "numeric/stats/summary.h"
 
@@ -145,8 +146,10 @@ static AfcStatus run_in_scope(const AfcModel *fitted, const AfcData *data, AfcPa
     path->title[0] = '\0';
     afc_path_shift(path, prepared.skipped);
     AfcStatus status = fitted->kind->run(fitted, &prepared.data, path);
-    if (!status)
+    if (!status) {
         afc_complete_path(fitted, &prepared.data, path);
+        afc_note_unmet_holidays(fitted, &prepared.data, path);
+    }
     afc_path_shift(path, -prepared.skipped);
 
     if (!path->title[0])
