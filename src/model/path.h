@@ -51,6 +51,13 @@ typedef struct AfcPath {
 
     AfcUnfinished unfinished;
 
+    /*
+     * For tests on the residuals, with AFC_WANT_FITS. If true, `spread` covers the history too, and
+     * is infinite where a value only starts the differences.
+     */
+    bool has_past_spread;
+    int arma_terms; /* the degrees of freedom that a test of autocorrelation loses */
+
     /* With AFC_WANT_FITS: a known y that the model mostly disregarded, as a spike or a shock. */
     bool *set_aside;
 
