@@ -67,6 +67,7 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
         afc_path_copy_slot(path, first, t);
     copy_slots(path->seasonal, first->seasonal, slots);
     copy_slots(path->calendar, first->calendar, slots);
+    copy_slots(path->adjustment, first->adjustment, slots);
     copy_slots(path->holiday, first->holiday, slots);
     copy_slots(path->regressors, first->regressors, slots);
     path->has_seasonal = true;

@@ -89,12 +89,13 @@ static void put_in(AfcEventEffects effects, const AfcData *data, const AfcData *
                    AfcPath *path)
 {
     for (int t = 0; t < data->n + data->horizon; t++) {
-        double factor = effects.factor[t];
+        double factor = effects.factor[t], before = path->value[t];
         afc_path_move_slot(path, t, factor, effects.amount[t]);
         if (factor == 0)
             path->zero[t] = 0;
         if (path->want != AFC_WANT_COMPONENTS)
             continue;
+        path->adjustment[t] += path->value[t] - before;
         path->seasonal[t] *= factor;
         path->calendar[t] *= factor;
         path->holiday[t] *= factor;

@@ -24,6 +24,7 @@ static void blend_values(Blend blend, int t, AfcPath *path)
         path->calendar[t] += weight * member->calendar[t];
         path->holiday[t] += weight * member->holiday[t];
         path->regressors[t] += weight * member->regressors[t];
+        path->adjustment[t] += weight * member->adjustment[t];
     }
     path->set_aside[t] = set_aside > 0.5;
 }
