@@ -264,7 +264,7 @@ AfcStatus afc_holiday_columns(AfcHolidays holidays, const AfcData *data, AfcHoli
     return AFC_OK;
 }
 
-static AfcHolidays holidays_of(const AfcModel *model)
+AfcHolidays afc_holidays_of(const AfcModel *model)
 {
     const AfcRecord *options = &model->kind->options;
     for (int i = 0; i < options->count; i++)
@@ -295,7 +295,7 @@ static bool was_met(const AfcHoliday *holiday, const AfcModel *fitted, const Afc
 
 void afc_note_unmet_holidays(const AfcModel *fitted, const AfcData *data, AfcPath *path)
 {
-    AfcHolidays holidays = holidays_of(fitted);
+    AfcHolidays holidays = afc_holidays_of(fitted);
     if (holidays.count == 0 || data->horizon == 0 || !afc_has_calendar(data))
         return;
     Layout layout = lay_out(holidays, data->step);

@@ -11,6 +11,9 @@ AFC_DECLARE_RECORD(afc_holiday_record, AfcHoliday);
 #define AFC_HOLIDAYS_OPTION(owner)                                                                 \
     AFC_RECORDS(owner, holidays, afc_holiday_record, AFC_LIST(0, 20000), AFC_OPTIONAL, AFC_IS_LIMIT)
 
+/* That option of any model; none if its kind has no such option. */
+AfcHolidays afc_holidays_of(const AfcModel *model);
+
 /* The slot that holds the start of the day, kept within one slot of the data's. */
 int afc_slot_of_day(const AfcData *data, int day);
 
