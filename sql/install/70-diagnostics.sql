@@ -17,7 +17,7 @@ CREATE FUNCTION kpss_test(s @ts@_series, lags integer DEFAULT NULL, on_error tex
 COMMENT ON FUNCTION kpss_test(@ts@_series, integer, text) IS
     'The KPSS test: a small p-value says that the series is not stationary about a level';
 
-CREATE FUNCTION ljung_box(s @ts@_series, lags integer DEFAULT NULL, fitted_parameters integer DEFAULT 0,
+CREATE FUNCTION ljung_box(s @ts@_series, lags integer DEFAULT NULL, fitted_parameters integer DEFAULT NULL,
                           on_error text DEFAULT 'raise')
     RETURNS SETOF test_result
     AS 'MODULE_PATHNAME', 'afc_ljung_box_row' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 1000 ROWS 1;

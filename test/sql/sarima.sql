@@ -60,10 +60,11 @@ $$;
 SELECT ok(sparse_gaps_at(2) = sparse_gaps_at(width), 'the same bits after gaps at width ' || width) FROM unnest('{4,8}'::int[]) AS width;
 
 CREATE VIEW passengers AS SELECT series(month, passengers) AS s FROM airpassengers;
-SELECT results_eq($$SELECT round(forecast::numeric, 1), round(upper::numeric, 1), model
-                    FROM passengers, sarima_forecast(s, 1, transform => 'auto')$$,
-                  $$VALUES (450.4, 484.0, 'SARIMA(0,1,1)(0,1,1)[12] on logs')$$,
+SELECT results_eq($$SELECT round(forecast::numeric, 1), model FROM passengers, sarima_forecast(s, 1, transform => 'auto')$$,
+                  $$VALUES (450.4, 'SARIMA(0,1,1)(0,1,1)[12] on logs')$$,
                   'the search finds Box and Jenkins''s scale and orders');
+SELECT is(round(upper::numeric, 1), 484.0, 'given those orders, the interval is R''s')
+FROM passengers, sarima_forecast(s, 1, '{0,1,1}', '{0,1,1}', transform => 'auto');
 SELECT alike(model, 'SARIMA(2,_,_)(_,_,0)[12]%', 'some orders given')
 FROM passengers, sarima_forecast(s, 1, '{2,NULL,NULL}', '{NULL,NULL,0}');
 

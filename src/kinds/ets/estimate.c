@@ -9,14 +9,20 @@
 #include "numeric/stats/summary.h"
 
 constexpr int MOST_STEPS = 60;
-constexpr int MOST_RETREATS = 6;
-constexpr double LONGEST_MOVE = 0.3;
+constexpr int MOST_BACKTRACKS = 6;
+constexpr double GREATEST_RADIUS =
+    0.3;                           /* of the trust region: the most that a rate moves at once */
 constexpr int HIGHEST_PEAK = 3;    /* of the next cycle, in greatest values so far */
 constexpr double CONVERGED = 2e-3; /* in deviance */
-constexpr double LEAST_VARIANCE =
-    1e-22; /* exact fits tie here, rather than compete on rounding errors */
+constexpr int BISECTIONS = 14;     /* find the edge of stability to within 1e-4 */
+constexpr int MOST_SHIFTS = 12;    /* in afc_ets_estimate_from_outside */
+
+/* Exact fits tie at this variance, rather than compete on rounding errors. */
+constexpr double LEAST_VARIANCE = 1e-22;
+
 constexpr int MOST_FREE_CYCLES = 1000; /* past this, an average over the cycles is as good */
 
+/* The usual bounds, as in R's ets. */
 static const double lowest[AFC_ETS_RATES] = {1e-4, 1e-4, 1e-4, 0.8};
 static const double highest[AFC_ETS_RATES] = {0.9999, 1, 1, 0.98};
 
@@ -75,10 +81,12 @@ static bool stabilise(double *rate, int period)
     if (afc_ets_is_stable(gains_of(rate), rate[AFC_PHI], period))
         return false;
     double low = 0, high = rate[AFC_BETA_SHARE];
-    for (int i = 0; i < 14; i++) {
+    for (int i = 0; i < BISECTIONS; i++) {
         rate[AFC_BETA_SHARE] = (low + high) / 2;
-        *(afc_ets_is_stable(gains_of(rate), rate[AFC_PHI], period) ? &low : &high) =
-            rate[AFC_BETA_SHARE];
+        if (afc_ets_is_stable(gains_of(rate), rate[AFC_PHI], period))
+            low = rate[AFC_BETA_SHARE];
+        else
+            high = rate[AFC_BETA_SHARE];
     }
     rate[AFC_BETA_SHARE] = low;
     return true;
@@ -114,9 +122,11 @@ static Layout lay_out(const AfcEtsProblem *problem)
     return layout;
 }
 
+/* The derivatives of the first states and the gains by each parameter. */
 static void seed_tangents(const Layout *layout, const double *rate, AfcSmoothingPass *pass)
 {
     pass->parameters = layout->states + layout->rates;
+    assert(pass->parameters <= AFC_SMOOTHING_WIDTH);
     size_t stride = afc_padded(pass->parameters);
     memset(pass, 0, offsetof(AfcSmoothingPass, season));
     memset(pass->season, 0, pass->smoother.period * stride * sizeof(double));
@@ -134,6 +144,7 @@ static void seed_tangents(const Layout *layout, const double *rate, AfcSmoothing
     pass->gains.gamma[layout->states] = -rate[AFC_GAMMA_SHARE];
 }
 
+/* The deviance is n log(sum of squared errors / n) + 2 sum of log(what each was divided by). */
 static void evaluate(const AfcEtsProblem *problem, const Layout *layout, AfcEtsPoint *point)
 {
     AfcEtsWorkspace *work = problem->workspace;
@@ -142,14 +153,16 @@ static void evaluate(const AfcEtsProblem *problem, const Layout *layout, AfcEtsP
     AFC_DISPATCH(afc_smoothing_pass)(&work->pass, problem->y, problem->n, &work->sums);
     double n = problem->known;
     point->squares = work->sums.squares;
+    point->least_prediction = work->sums.least;
     point->deviance = INFINITY;
     if (isfinite(point->squares))
         point->deviance =
             n * log(point->squares / n * exp(2 * work->sums.log_scale / n) + LEAST_VARIANCE);
 }
 
+/* The Gauss-Newton step in the rates, within their bounds, the trust region and stability. */
 static void move_rates(const Layout *layout, const AfcSmoothingSums *sums, const double *rate,
-                       int period, double reach, double *by)
+                       int period, double radius, double *by)
 {
     double h[AFC_ETS_RATES * AFC_ETS_RATES], scratch[AFC_COUNT(h)];
     int count = layout->rates;
@@ -162,8 +175,8 @@ static void move_rates(const Layout *layout, const AfcSmoothingSums *sums, const
                 sums->gram[layout->states + i][layout->states + j];
         h[i * count + i] += 1e-8 * (h[i * count + i] + sums->squares);
         int which = layout->rate[i];
-        low[i] = afc_clamp(lowest[which] - rate[which], -reach, 0);
-        high[i] = afc_clamp(highest[which] - rate[which], 0, reach);
+        low[i] = afc_clamp(lowest[which] - rate[which], -radius, 0);
+        high[i] = afc_clamp(highest[which] - rate[which], 0, radius);
     }
     afc_solve_in_box(&box, by);
     memcpy(moved, rate, sizeof moved);
@@ -178,7 +191,7 @@ static void move_rates(const Layout *layout, const AfcSmoothingSums *sums, const
 
 /* Uses up the sums of the last evaluation, which must be of this point. */
 static void plan_move(const AfcEtsProblem *problem, const Layout *layout, const AfcEtsPoint *point,
-                      double reach, Move *move)
+                      double radius, Move *move)
 {
     AfcSmoothingSums *sums = &problem->workspace->sums;
     int count = layout->states + layout->rates;
@@ -187,7 +200,7 @@ static void plan_move(const AfcEtsProblem *problem, const Layout *layout, const 
     for (int i = 0; i < count; i++)
         descent[i] = sums->descent[i] -= variance * sums->log_scale_tangent[i];
     AFC_DISPATCH(afc_smoothing_eliminate)(sums, count, layout->states);
-    move_rates(layout, sums, point->rate, problem->period, reach, move->by + layout->states);
+    move_rates(layout, sums, point->rate, problem->period, radius, move->by + layout->states);
 
     move->slope = 0;
     for (int i = count - 1; i >= 0; i--) {
@@ -229,14 +242,16 @@ void afc_ets_estimate(const AfcEtsProblem *problem, double to_beat, AfcEtsPoint 
     Layout layout = lay_out(problem);
     stabilise(point->rate, problem->period);
     evaluate(problem, &layout, point);
-    double reach = LONGEST_MOVE;
+    double radius = GREATEST_RADIUS;
     for (int step = 0; step < MOST_STEPS && isfinite(point->deviance); step++) {
         Move move;
-        plan_move(problem, &layout, point, reach, &move);
-        if (!(move.gain > CONVERGED) || (step > 1 && point->deviance - 4 * move.gain - 4 > to_beat))
+        plan_move(problem, &layout, point, radius, &move);
+        /* All the steps to come seldom gain four times what the next one promises. */
+        bool is_hopeless = step > 1 && point->deviance - 4 * (move.gain + 1) > to_beat;
+        if (!(move.gain > CONVERGED) || is_hopeless)
             return;
         double length = 1;
-        for (int retreats = 0;; retreats++) {
+        for (int backtracks = 0;; backtracks++) {
             AfcEtsPoint trial = moved_point(problem, &layout, *point, move.by, length);
             evaluate(problem, &layout, &trial);
             double fall = point->deviance - trial.deviance, linear = move.slope * length;
@@ -244,16 +259,67 @@ void afc_ets_estimate(const AfcEtsProblem *problem, double to_beat, AfcEtsPoint 
                 double longest = 0;
                 for (int i = 0; i < layout.rates; i++)
                     longest = fmax(longest, length * fabs(move.by[layout.states + i]));
-                reach = retreats == 0 && fall > move.gain / 2 ? fmin(2 * reach, LONGEST_MOVE)
-                                                              : fmax(longest / 2, reach / 16);
+                if (backtracks == 0 && fall > move.gain / 2)
+                    radius = fmin(2 * radius, GREATEST_RADIUS);
+                else
+                    radius = fmax(longest / 2, radius / 16);
                 *point = trial;
                 break;
             }
-            if (retreats == MOST_RETREATS)
+            if (backtracks == MOST_BACKTRACKS)
                 return;
+            /* To the least of the parabola through what is known along the line. */
             length *= afc_clamp(linear / (2 * (linear - fall)), 0.1, 0.5);
         }
     }
+}
+
+/*
+ * The likelihood has a pole wherever a prediction is 0, which no step can cross. But adding c to y
+ * and to the level adds c to every prediction. So the shifted series is fitted, and c falls to 0,
+ * each time by most of the room that the last fit has made: a continuation method.
+ */
+void afc_ets_estimate_from_outside(const AfcEtsProblem *problem, AfcEtsPoint *point)
+{
+    constexpr double FIRST_ROOM = 0.5; /* above 0, in mean values */
+    constexpr double ROOM_TAKEN = 0.75;
+    assert(problem->form.error == AFC_ETS_MULTIPLICATIVE_ERROR);
+    Layout layout = lay_out(problem);
+    stabilise(point->rate, problem->period);
+    evaluate(problem, &layout, point);
+
+    AfcScope *scope = afc_scope_open();
+    double *y = AFC_NEW(double, problem->n), shift = FIRST_ROOM - point->least_prediction;
+    AfcEtsProblem shifted = *problem;
+    shifted.y = y;
+    for (int round = 0; round < MOST_SHIFTS && shift > 0; round++) {
+        for (int t = 0; t < problem->n; t++)
+            y[t] = problem->y[t] + shift;
+        point->level += shift;
+        afc_ets_estimate(&shifted, INFINITY, point);
+        point->level -= shift;
+        shift -= ROOM_TAKEN * point->least_prediction;
+    }
+    afc_scope_close(scope);
+    afc_ets_estimate(problem, INFINITY, point);
+}
+
+bool afc_ets_stays_positive(const AfcEtsProblem *problem, AfcEtsPoint point, int steps)
+{
+    if (problem->form.error != AFC_ETS_MULTIPLICATIVE_ERROR ||
+        problem->form.trend == AFC_ETS_NO_TREND)
+        return true;
+    Layout layout = lay_out(problem);
+    evaluate(problem, &layout, &point);
+    AfcSmoother last = problem->workspace->pass.smoother;
+    for (int h = 0; h < steps; h++) {
+        AfcNextStep next = afc_smoother_predict(&last, last.season[(problem->n + h) % last.period]);
+        if (!(next.value > 0))
+            return false;
+        last.level = next.base;
+        last.slope = next.slope;
+    }
+    return true;
 }
 
 bool afc_ets_season_explodes(const AfcEtsProblem *problem, AfcEtsPoint point)
@@ -270,9 +336,9 @@ bool afc_ets_season_explodes(const AfcEtsProblem *problem, AfcEtsPoint point)
 
 /*
  * The delta method: a last state whose derivatives by the estimates are t has the variance
- * sigma^2 t'(J'J)^-1 t. The next season's doubt counts toward the level's.
+ * sigma^2 t'(J'J)^-1 t. The next season's variance counts toward the level's.
  */
-AfcEtsDoubt afc_ets_doubt(const AfcEtsProblem *problem, AfcEtsPoint point)
+AfcEtsCovariance afc_ets_estimation_covariance(const AfcEtsProblem *problem, AfcEtsPoint point)
 {
     AfcEtsWorkspace *work = problem->workspace;
     Layout layout = lay_out(problem);
@@ -290,13 +356,13 @@ AfcEtsDoubt afc_ets_doubt(const AfcEtsProblem *problem, AfcEtsPoint point)
     }
 
     AFC_DISPATCH(afc_smoothing_eliminate)(&work->sums, count, count);
-    AfcEtsDoubt doubt = {};
+    AfcEtsCovariance covariance = {};
     for (int i = 0; i < count; i++) {
         const double *row = work->sums.gram[i];
         double weight = row[i] / afc_square(error);
-        doubt.level += weight * level[i] * level[i];
-        doubt.cross += weight * level[i] * slope[i];
-        doubt.slope += weight * slope[i] * slope[i];
+        covariance.level += weight * level[i] * level[i];
+        covariance.cross += weight * level[i] * slope[i];
+        covariance.slope += weight * slope[i] * slope[i];
         for (int k = i + 1; k < count; k++) {
             level[k] -= row[k] * row[i] * level[i];
             slope[k] -= row[k] * row[i] * slope[i];
@@ -304,9 +370,10 @@ AfcEtsDoubt afc_ets_doubt(const AfcEtsProblem *problem, AfcEtsPoint point)
     }
 
     /* Where the data hardly determines an estimate, first-order terms overstate its effect. */
-    double excess = fmax(1, fmax(doubt.level, doubt.slope));
-    if (!isfinite(doubt.level + doubt.slope))
-        return (AfcEtsDoubt){};
-    return (AfcEtsDoubt){doubt.level / excess, afc_clamp(doubt.cross / excess, -1, 1),
-                         doubt.slope / excess};
+    double excess = fmax(1, fmax(covariance.level, covariance.slope));
+    if (!isfinite(covariance.level + covariance.slope))
+        return (AfcEtsCovariance){};
+    return (AfcEtsCovariance){covariance.level / excess,
+                              afc_clamp(covariance.cross / excess, -1, 1),
+                              covariance.slope / excess};
 }

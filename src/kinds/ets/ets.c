@@ -4,6 +4,7 @@
  */
 #include "kinds/ets/ets.h"
 #include "kinds/registry.h"
+#include "model/weekdays.h"
 
 /* holt_winters has only the season and the period. */
 typedef struct Options {
@@ -43,12 +44,12 @@ static const AfcField states_fields[] = {
 };
 AFC_STATIC_RECORD(states_record, AfcEtsStates, states_fields);
 
-static const AfcField doubt_fields[] = {
-    AFC_REAL(AfcEtsDoubt, level, 0, 1, AFC_DEFAULT(0)),
-    AFC_REAL(AfcEtsDoubt, cross, -1, 1, AFC_DEFAULT(0)),
-    AFC_REAL(AfcEtsDoubt, slope, 0, 1, AFC_DEFAULT(0)),
+static const AfcField covariance_fields[] = {
+    AFC_REAL(AfcEtsCovariance, level, 0, 1, AFC_DEFAULT(0)),
+    AFC_REAL(AfcEtsCovariance, cross, -1, 1, AFC_DEFAULT(0)),
+    AFC_REAL(AfcEtsCovariance, slope, 0, 1, AFC_DEFAULT(0)),
 };
-AFC_STATIC_RECORD(doubt_record, AfcEtsDoubt, doubt_fields);
+AFC_STATIC_RECORD(covariance_record, AfcEtsCovariance, covariance_fields);
 
 static const AfcField state_fields[] = {
     AFC_RECORD(AfcEtsState, form, form_record),
@@ -58,7 +59,12 @@ static const AfcField state_fields[] = {
     AFC_REAL(AfcEtsState, phi, 0.8, 1),
     AFC_RECORD(AfcEtsState, first, states_record),
     AFC_RECORD(AfcEtsState, last, states_record),
-    AFC_RECORD(AfcEtsState, doubt, doubt_record),
+    /* Format 1 released this one under another name. */
+    {.name = "doubt",
+     .offset = offsetof(AfcEtsState, estimation),
+     .type = AFC_TYPE_RECORD,
+     .record = &covariance_record},
+    AFC_RECORD(AfcEtsState, allowance, afc_allowance_record),
     AFC_REAL(AfcEtsState, sigma, 0, DBL_MAX),
     AFC_ANY_REAL(AfcEtsState, log_likelihood),
     AFC_INT(AfcEtsState, parameters, 1, 2 * AFC_MAX_PERIOD),
@@ -71,6 +77,7 @@ const char *afc_ets_name(AfcEtsForm form)
                       trends[AFC_ETS_TRENDS + form.trend], seasons[AFC_ETS_SEASONS + form.season]);
 }
 
+/* A word and its letter mean the same. */
 static int meaning(int choice, int count)
 {
     return choice == AFC_UNSET ? choice : choice % count;
@@ -80,9 +87,16 @@ static AfcStatus fit_request(AfcModel *model, AfcEtsRequest request, const AfcDa
 {
     const Options *options = model->options;
     request.form.season = meaning(options->season, AFC_ETS_SEASONS);
-    request.period = afc_main_period(data->step, options->period);
-    AFC_TRY(afc_ets_search(request, data, model->state));
-    afc_ets_record_last_states(model->state, data);
+    request.period = afc_fitting_period(data, options->period);
+    AfcEtsState *state = model->state;
+    AFC_TRY(afc_ets_search(request, data, state));
+    const double *errors = afc_ets_record_last_states(state, data);
+    /* A form that ets() is given in full is taken as right, as in R. */
+    if (options->error == AFC_UNSET || options->trend == AFC_UNSET ||
+        options->season == AFC_UNSET || request.keeps_season)
+        state->allowance =
+            (AfcAllowance){afc_recent_variance_ratio(errors, data->n),
+                           afc_slope_across_cycles(data->y, data->n, request.period)};
     return AFC_OK;
 }
 

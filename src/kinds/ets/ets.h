@@ -2,10 +2,10 @@
 #ifndef AFC_ETS_H
 #define AFC_ETS_H
 
-#include "model/model.h"
+#include "model/allowance.h"
 #include "kinds/ets/smoothing.h"
 
-constexpr int AFC_ETS_STARTS = 5;
+constexpr int AFC_ETS_STARTS = 5; /* starting points of the optimiser, listed in search.c */
 
 typedef enum AfcEtsError : int {
     AFC_ETS_ADDITIVE_ERROR,
@@ -46,15 +46,16 @@ typedef struct AfcEtsStates {
  * What the estimates' own errors add to the variance of the last level and slope, and their
  * covariance, as multiples of the variance of an error one step ahead.
  */
-typedef struct AfcEtsDoubt {
+typedef struct AfcEtsCovariance {
     double level, cross, slope;
-} AfcEtsDoubt;
+} AfcEtsCovariance;
 
 typedef struct AfcEtsState {
     AfcEtsForm form;
     double alpha, beta, gamma, phi;
     AfcEtsStates first, last; /* before and after the training series */
-    AfcEtsDoubt doubt;
+    AfcEtsCovariance estimation;
+    AfcAllowance allowance;
     double sigma, log_likelihood;
     int parameters;    /* with the variance */
     int unused_period; /* a season that the series was too short to try, or 0 */
@@ -91,6 +92,7 @@ typedef struct AfcEtsPoint {
     double season_shift[AFC_ETS_MAX_FREE_SEASONS]; /* from the problem's pattern */
     double deviance;                               /* -2 log-likelihood, less a constant */
     double squares;
+    double least_prediction; /* under a relative error; at most 1 */
 } AfcEtsPoint;
 
 typedef struct AfcEtsWorkspace AfcEtsWorkspace;
@@ -118,12 +120,21 @@ AfcSmoother afc_ets_smoother_at(const AfcEtsProblem *problem, const AfcEtsPoint 
 void afc_ets_estimate(const AfcEtsProblem *problem, double to_beat, AfcEtsPoint *point);
 
 /*
+ * The same for a relative error with an additive trend and season, from a point that predicts
+ * values near or below 0.
+ */
+void afc_ets_estimate_from_outside(const AfcEtsProblem *problem, AfcEtsPoint *point);
+
+/* Whether a relative error's own forecasts stay positive for this many steps, as it assumes. */
+bool afc_ets_stays_positive(const AfcEtsProblem *problem, AfcEtsPoint point, int steps);
+
+/*
  * An additive error doesn't mind a level that nears 0, but a season that is a ratio to it then
  * explodes, unseen by the likelihood if that happens in the last cycle.
  */
 bool afc_ets_season_explodes(const AfcEtsProblem *problem, AfcEtsPoint point);
 
-AfcEtsDoubt afc_ets_doubt(const AfcEtsProblem *problem, AfcEtsPoint point);
+AfcEtsCovariance afc_ets_estimation_covariance(const AfcEtsProblem *problem, AfcEtsPoint point);
 
 /* Whether the weight of old observations dies away. */
 bool afc_ets_is_stable(AfcGains gains, double phi, int period);
@@ -137,7 +148,8 @@ typedef struct AfcEtsRequest {
 /* Chooses among the forms that are left open, and fills all the state but `last`. */
 AfcStatus afc_ets_search(AfcEtsRequest request, const AfcData *data, AfcEtsState *state);
 
-void afc_ets_record_last_states(AfcEtsState *state, const AfcData *data);
+/* Fills in the last states, and returns the one-step errors in the model's own terms. */
+double *afc_ets_record_last_states(AfcEtsState *state, const AfcData *data);
 AfcStatus afc_ets_run(const AfcModel *model, const AfcData *data, AfcPath *path);
 bool afc_ets_simulate(const AfcModel *model, double *shocks, int steps);
 

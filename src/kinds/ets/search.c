@@ -6,10 +6,11 @@
 #include "numeric/stats/seasonal.h"
 #include "numeric/stats/summary.h"
 
-constexpr double TIE = 1e-3; /* in AICc; the form tried first keeps its place */
-constexpr int EARLY_CYCLES = 2;
-constexpr double LEAST_SEASON = 1e-20; /* a smaller variance is rounding */
-constexpr int NEAR = 10;               /* in AICc, plus this much for each observation: */
+constexpr double TIE = 1e-3;             /* in AICc; the form tried first keeps its place */
+constexpr int EARLY_CYCLES = 2;          /* that the early pattern is taken from */
+constexpr int FEWEST_CHECKED_STEPS = 10; /* ahead, over which a chosen trend must make sense */
+constexpr double LEAST_SEASON = 1e-20;   /* a smaller variance is rounding */
+constexpr int NEAR = 10;                 /* in AICc, plus this much for each observation: */
 constexpr double NEAR_PER_VALUE = 0.05;
 #define MOST_FORMS (AFC_ETS_ERRORS * AFC_ETS_TRENDS * AFC_ETS_SEASONS)
 
@@ -45,12 +46,13 @@ typedef struct Search {
     AfcEtsProblem series;
     const double *whole; /* y without gaps */
     double scale;
-    bool positive;
+    bool positive, chooses_trend;
     int period, seasons_seen;
     const double *patterns[AFC_ETS_SEASONS][PATTERNS];
     Candidate best;
 } Search;
 
+/* Alpha, the level and the variance; beta and the slope; phi; gamma and all seasons but one. */
 static int count_parameters(const Search *search, AfcEtsForm form)
 {
     return 3 + 2 * (form.trend != AFC_ETS_NO_TREND) + afc_ets_is_damped(form) +
@@ -67,7 +69,7 @@ static Search begin_search(const AfcData *data, int period)
 {
     Search search = {.series = {.n = data->n}, .period = period, .positive = true};
     bool *seen = AFC_NEW(bool, period);
-    for (int t = 0, phase = 0; t < data->n; t++, phase = phase + 1 < period ? phase + 1 : 0) {
+    for (int t = 0, phase = 0; t < data->n; t++, phase = afc_next_phase(phase, period)) {
         if (isnan(data->y[t]))
             continue;
         search.series.known++;
@@ -122,8 +124,7 @@ static AfcEtsPoint start_at(const Search *search, const AfcEtsProblem *problem, 
     const double *rate = start->rate;
     int count = afc_min(start->values, problem->n);
     double mean = 0, slope = 0, middle = (count - 1) / 2.0;
-    for (int t = 0, phase = 0; t < count;
-         t++, phase = phase + 1 < problem->period ? phase + 1 : 0) {
+    for (int t = 0, phase = 0; t < count; t++, phase = afc_next_phase(phase, problem->period)) {
         double season = problem->pattern[phase], y = search->whole[t];
         double adjusted = form.season == AFC_ETS_MULTIPLICATIVE_SEASON ? y / season : y - season;
         mean += adjusted;
@@ -152,18 +153,37 @@ static bool is_better(const Candidate *trial, const Candidate *best)
             (trial->score == best->score && margin < 0));
 }
 
+static bool may_start_outside(AfcEtsForm form)
+{
+    return form.error == AFC_ETS_MULTIPLICATIVE_ERROR && !afc_ets_has_ratio_trend(form) &&
+           form.season != AFC_ETS_MULTIPLICATIVE_SEASON;
+}
+
+/*
+ * The likelihood looks one step ahead, so it rewards a trend that follows a surge up and down. Such
+ * a trend soon takes the forecast below 0, which a relative error rules out.
+ */
+static bool makes_sense_ahead(const Search *search, const Candidate *trial)
+{
+    int steps = afc_max(FEWEST_CHECKED_STEPS, search->period);
+    return !search->chooses_trend || afc_ets_stays_positive(&trial->problem, trial->point, steps);
+}
+
 /* Returns the AICc reached, which is NaN if the start gives no likelihood. */
-static double try_start(Search *search, AfcEtsForm form, const Start *start)
+static double try_start(Search *search, AfcEtsForm form, const Start *start, bool from_outside)
 {
     Candidate trial = {.problem = pose(search, form, start->pattern),
                        .parameters = count_parameters(search, form)};
     double penalty = afc_criterion(AFC_AICC, 0, trial.parameters, search->series.known);
     trial.point = start_at(search, &trial.problem, start);
-    afc_ets_estimate(&trial.problem, search->best.score - penalty, &trial.point);
+    if (from_outside)
+        afc_ets_estimate_from_outside(&trial.problem, &trial.point);
+    else
+        afc_ets_estimate(&trial.problem, search->best.score - penalty, &trial.point);
     if (afc_ets_season_explodes(&trial.problem, trial.point))
         trial.point.deviance = INFINITY;
     trial.score = trial.point.deviance + penalty;
-    if (is_better(&trial, &search->best))
+    if (is_better(&trial, &search->best) && makes_sense_ahead(search, &trial))
         search->best = trial;
     return isfinite(trial.point.deviance) ? trial.score : NAN;
 }
@@ -171,17 +191,23 @@ static double try_start(Search *search, AfcEtsForm form, const Start *start)
 /* Every form gets the first start, and those that come near the best get the others too. */
 static void try_forms(Search *search, const AfcEtsForm *forms, int count, int tries)
 {
+    assert(count <= MOST_FORMS && tries <= AFC_ETS_STARTS);
     double scores[MOST_FORMS];
     for (int k = 0; k < count; k++)
-        scores[k] = try_start(search, forms[k], &starts[0]);
+        scores[k] = try_start(search, forms[k], &starts[0], false);
     for (int k = 0; k < count; k++) {
         if (scores[k] > search->best.score + NEAR + NEAR_PER_VALUE * search->series.known)
             continue;
-        bool failed = isnan(scores[k]);
+        int failures = isnan(scores[k]);
         for (int i = 1; i < tries; i++)
-            failed |= isnan(try_start(search, forms[k], &starts[i]));
-        for (int i = 0; failed && i < AFC_COUNT(last_resorts); i++)
-            try_start(search, forms[k], &last_resorts[i]);
+            failures += isnan(try_start(search, forms[k], &starts[i], false));
+        for (int i = 0; failures > 0 && i < AFC_COUNT(last_resorts); i++)
+            try_start(search, forms[k], &last_resorts[i], false);
+        /* Only a form that was asked for, or one that no start could reach, is worth the cost. */
+        bool is_worth_it = count == 1 ? failures > 0 : failures == tries;
+        for (int i = 0; is_worth_it && may_start_outside(forms[k]) && i < (count == 1 ? tries : 1);
+             i++)
+            try_start(search, forms[k], &starts[i], true);
     }
 }
 
@@ -210,7 +236,7 @@ static void record(const Search *search, AfcEtsState *state)
     state->gamma = smoother.gains.gamma;
     state->phi = smoother.phi;
     state->first = first_states(&smoother, search->scale);
-    state->doubt = afc_ets_doubt(&best->problem, best->point);
+    state->estimation = afc_ets_estimation_covariance(&best->problem, best->point);
     state->parameters = best->parameters;
     state->sigma = sqrt(best->point.squares / (n - best->parameters + 1)) *
                    (smoother.relative_error ? 1 : search->scale);
@@ -246,12 +272,13 @@ static AfcStatus check_simplest(const Search *search, AfcEtsForm form, const Afc
 
 static bool is_open(const Search *search, AfcEtsForm asked, AfcEtsForm form)
 {
-    bool unsteady = form.error == AFC_ETS_ADDITIVE_ERROR &&
-                    form.season == AFC_ETS_MULTIPLICATIVE_SEASON && asked.error == AFC_UNSET;
+    /* R leaves this pair out too: its forecasts have no finite variance. */
+    bool is_unstable = form.error == AFC_ETS_ADDITIVE_ERROR &&
+                       form.season == AFC_ETS_MULTIPLICATIVE_SEASON && asked.error == AFC_UNSET;
     return (asked.error == AFC_UNSET || asked.error == form.error) &&
            (asked.trend == AFC_UNSET ? !afc_ets_has_ratio_trend(form)
                                      : asked.trend == form.trend) &&
-           (asked.season == AFC_UNSET || asked.season == form.season) && !unsteady &&
+           (asked.season == AFC_UNSET || asked.season == form.season) && !is_unstable &&
            (form.season == AFC_ETS_NO_SEASON || search->period > 1) &&
            (search->positive || !needs_positive(form)) && is_long_enough(search, form);
 }
@@ -275,6 +302,7 @@ AfcStatus afc_ets_search(AfcEtsRequest request, const AfcData *data, AfcEtsState
     AfcEtsForm asked = request.form;
     int period = request.period;
     Search search = begin_search(data, period);
+    search.chooses_trend = asked.trend == AFC_UNSET;
     AfcEtsForm form = {afc_max(asked.error, 0), afc_max(asked.trend, 0), afc_max(asked.season, 0)};
     AFC_TRY(check_simplest(&search, form, data));
     form.season = AFC_ETS_ADDITIVE_SEASON;

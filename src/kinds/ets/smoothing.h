@@ -1,6 +1,11 @@
 /*
  * The recursion of exponential smoothing, and its derivatives. Hyndman, Koehler, Ord and Snyder,
- * "Forecasting with Exponential Smoothing: The State Space Approach".
+ * "Forecasting with Exponential Smoothing: The State Space Approach". With an additive trend and
+ * season, and the error e[t] = y[t] - (level + phi slope + season[t - period]):
+ *
+ *   level     <- level + phi slope + alpha e
+ *   slope     <- phi slope + beta e
+ *   season[t] <- season[t - period] + gamma e
  */
 #ifndef AFC_SMOOTHING_H
 #define AFC_SMOOTHING_H
@@ -46,26 +51,26 @@ static inline AfcNextStep afc_smoother_predict(const AfcSmoother *smoother, doub
 }
 
 /* An error in the units of the level, and in those of the season. */
-typedef struct AfcSurprise {
+typedef struct AfcStateErrors {
     double level, season;
-} AfcSurprise;
+} AfcStateErrors;
 
-static inline AfcSurprise afc_smoother_surprise(const AfcSmoother *smoother, AfcNextStep next,
-                                                double season, double y)
+static inline AfcStateErrors afc_smoother_errors(const AfcSmoother *smoother, AfcNextStep next,
+                                                 double season, double y)
 {
     if (smoother->ratio_season)
-        return (AfcSurprise){y / season - next.base, y / next.base - season};
+        return (AfcStateErrors){y / season - next.base, y / next.base - season};
     double error = y - season - next.base;
-    return (AfcSurprise){error, error};
+    return (AfcStateErrors){error, error};
 }
 
 static inline void afc_smoother_update(AfcSmoother *smoother, AfcNextStep next,
-                                       AfcSurprise surprise, AfcGains gains, double *season)
+                                       AfcStateErrors errors, AfcGains gains, double *season)
 {
-    double growth = smoother->ratio_trend ? surprise.level / smoother->level : surprise.level;
-    smoother->level = next.base + gains.alpha * surprise.level;
+    double growth = smoother->ratio_trend ? errors.level / smoother->level : errors.level;
+    smoother->level = next.base + gains.alpha * errors.level;
     smoother->slope = next.slope + gains.beta * growth;
-    *season += gains.gamma * surprise.season;
+    *season += gains.gamma * errors.season;
 }
 
 /*
@@ -105,6 +110,7 @@ typedef struct AfcSmoothingSums {
     AfcTangent log_scale_tangent;
     double squares;   /* r'r; infinite if something that must be positive was not */
     double log_scale; /* the sum of the logarithms of what the errors were divided by */
+    double least;     /* the least of 1 and of all that must be positive */
 } AfcSmoothingSums;
 
 /* The parameters lie in the lanes. NaN in y is a gap. */

@@ -1,8 +1,14 @@
+/* The smoothing recursion with forward derivatives, one parameter to a lane. */
 #include "kinds/ets/smoothing.h"
 
+#include "numeric/stats/seasonal.h"
+
 constexpr int CHUNK = 64; /* rows of the Jacobian held at once */
-constexpr double RIDGE = 1e-10;
-constexpr double FADED = 1e-60;
+constexpr double LEAST_PIVOT =
+    1e-10;                           /* as a share of its diagonal: under it, a parameter is free */
+constexpr double NEGLIGIBLE = 1e-60; /* a derivative that is taken as 0 */
+constexpr double SAFE_PRODUCT =
+    1e150; /* past it or its reciprocal, a product goes to a logarithm */
 
 /* What differs between an ordinary step, a missing one and the first after a gap. */
 typedef struct Step {
@@ -13,7 +19,7 @@ typedef struct Step {
 
 typedef struct Running {
     AfcSmoother smoother;
-    double squares, scale, least;
+    double squares, scale, least; /* as in AfcSmoothingSums; scale is a product */
 } Running;
 
 AFC_INLINE void add_to(double *sum, AfcVector term)
@@ -31,8 +37,8 @@ AFC_INLINE double advance(Running *run, AfcSmoothingPass *pass, AfcSmoothingSums
     AfcNextStep next = afc_smoother_predict(smoother, season);
     bool known = step.weight > 0;
     double y = known ? step.y : next.value;
-    AfcSurprise surprise = afc_smoother_surprise(smoother, next, season, y);
-    afc_smoother_update(smoother, next, surprise, step.gains, &smoother->season[phase]);
+    AfcStateErrors errors = afc_smoother_errors(smoother, next, season, y);
+    afc_smoother_update(smoother, next, errors, step.gains, &smoother->season[phase]);
 
     bool relative = smoother->relative_error && known;
     double inverse = relative ? 1 / next.value : 1;
@@ -48,8 +54,8 @@ AFC_INLINE double advance(Running *run, AfcSmoothingPass *pass, AfcSmoothingSums
 
     double by_slope = smoother->ratio_trend ? smoother->phi * next.slope / slope : smoother->phi;
     double by_phi = smoother->ratio_trend ? next.slope * log(slope) : slope;
-    double by_season = (surprise.level + next.base) / season;
-    double by_base = (surprise.season + season) / next.base;
+    double by_season = (errors.level + next.base) / season;
+    double by_base = (errors.season + season) / next.base;
     for (int j = 0; j < width; j += AFC_LANES) {
         AfcVector d_level = afc_load(pass->level + j), d_season = afc_load(season_tangent + j);
         AfcVector d_slope = by_slope * afc_load(pass->slope + j) + by_phi * afc_load(pass->phi + j);
@@ -62,14 +68,14 @@ AFC_INLINE double advance(Running *run, AfcSmoothingPass *pass, AfcSmoothingSums
             season_loss = by_base * d_base + d_season;
         }
         AfcVector d_growth =
-            surprise.level * afc_load(step.tangents->beta + j) - step.gains.beta * level_loss;
+            errors.level * afc_load(step.tangents->beta + j) - step.gains.beta * level_loss;
         if (smoother->ratio_trend)
-            d_growth = (d_growth - step.gains.beta * surprise.level / level * d_level) / level;
+            d_growth = (d_growth - step.gains.beta * errors.level / level * d_level) / level;
         afc_store(pass->slope + j, d_slope + d_growth);
-        afc_store(pass->level + j, d_base + surprise.level * afc_load(step.tangents->alpha + j) -
+        afc_store(pass->level + j, d_base + errors.level * afc_load(step.tangents->alpha + j) -
                                        step.gains.alpha * level_loss);
         afc_store(season_tangent + j, d_season +
-                                          surprise.season * afc_load(step.tangents->gamma + j) -
+                                          errors.season * afc_load(step.tangents->gamma + j) -
                                           step.gains.gamma * season_loss);
         afc_store(row + j, steepness * d_value);
         add_to(sums->descent + j, error * steepness * d_value);
@@ -135,12 +141,13 @@ static void flush_tangent(double *tangent, int width)
 {
     for (int j = 0; j < width; j += AFC_LANES) {
         AfcVector value = afc_load(tangent + j);
-        afc_store(tangent + j, afc_select((value > FADED) | (value < -FADED), value, afc_splat(0)));
+        afc_store(tangent + j,
+                  afc_select((value > NEGLIGIBLE) | (value < -NEGLIGIBLE), value, afc_splat(0)));
     }
 }
 
 /* The first states' influence fades, and would linger as subnormal numbers, which are slow. */
-static void flush_faded(AfcSmoothingPass *pass, int next_phase)
+static void flush_negligible(AfcSmoothingPass *pass, int next_phase)
 {
     int period = pass->smoother.period, width = pass->parameters;
     flush_tangent(pass->level, width);
@@ -155,7 +162,7 @@ static void flush_faded(AfcSmoothingPass *pass, int next_phase)
 AFC_INLINE void run_pass(AfcSmoothingPass *pass, const double *y, int n, AfcSmoothingSums *sums,
                          bool relative_error, bool ratio_trend, bool ratio_season)
 {
-    static const AfcGainTangents still;
+    static const AfcGainTangents constant_gains;
     Running run = {.smoother = pass->smoother, .scale = 1, .least = 1};
     run.smoother.relative_error = relative_error;
     run.smoother.ratio_trend = ratio_trend;
@@ -167,29 +174,30 @@ AFC_INLINE void run_pass(AfcSmoothingPass *pass, const double *y, int n, AfcSmoo
         int held = 0;
         for (int t = top; t < afc_min(n, top + CHUNK); t++) {
             if (__builtin_expect(isnan(y[t]), 0)) {
-                advance(&run, pass, sums, (Step){.tangents = &still}, phase, width, rows[held]);
+                advance(&run, pass, sums, (Step){.tangents = &constant_gains}, phase, width,
+                        rows[held]);
                 gap++;
             } else if (__builtin_expect(gap > 0, 0)) {
-
                 advance_after_gap(&run, pass, sums, y[t], gap, phase, width, rows[held++]);
                 gap = 0;
             } else {
                 Step step = {y[t], 1, run.smoother.gains, &pass->gains};
                 advance(&run, pass, sums, step, phase, width, rows[held++]);
             }
-            phase = phase + 1 < run.smoother.period ? phase + 1 : 0;
-            if (__builtin_expect(run.scale < 1e-150 || run.scale > 1e150, 0)) {
+            phase = afc_next_phase(phase, run.smoother.period);
+            if (__builtin_expect(run.scale < 1 / SAFE_PRODUCT || run.scale > SAFE_PRODUCT, 0)) {
                 sums->log_scale += log(run.scale);
                 run.scale = 1;
             }
         }
         add_rows(rows, held, width, sums);
         if (top > 2 * CHUNK)
-            flush_faded(pass, phase);
+            flush_negligible(pass, phase);
         if (top % (CHUNK * CHUNK) == 0)
             afc_check_interrupts();
     }
     pass->smoother = run.smoother;
+    sums->least = run.least;
     sums->log_scale += log(run.scale);
     sums->squares =
         run.least > 0 && isfinite(run.squares + sums->log_scale) ? run.squares : INFINITY;
@@ -217,7 +225,7 @@ void AFC_KERNEL(afc_smoothing_eliminate)(AfcSmoothingSums *sums, int parameters,
 {
     AfcTangent least;
     for (int i = 0; i < count; i++)
-        least[i] = RIDGE * (sums->gram[i][i] + 1);
+        least[i] = LEAST_PIVOT * (sums->gram[i][i] + 1);
     for (int i = 0; i < count; i++) {
         double *pivot = sums->gram[i], inverse = pivot[i] > least[i] ? 1 / pivot[i] : 0;
         for (int k = i + 1; k < parameters; k++) {

@@ -2,37 +2,66 @@
 #include "kinds/prophet/parts.h"
 
 #include "model/learner.h"
+#include "model/weekdays.h"
+#include "numeric/stats/interpolate.h"
 #include "numeric/stats/summary.h"
 
+/* These are Prophet's. */
 constexpr int DEFAULT_CHANGEPOINTS = 25;
-constexpr int RESERVED_VALUES = 15;
-constexpr int DEFAULT_ORDER = 10;
+constexpr int DEFAULT_ORDER = 10; /* of the year, and of the user's own period */
+constexpr int WEEKLY_ORDER = 3;
+constexpr int DAILY_ORDER = 4;
 constexpr double REGRESSOR_PRIOR_SCALE = 10.0;
-constexpr int ROBUST_ROUNDS = 6;
-constexpr int LEAST_FREEDOM = 10;
+
+constexpr int RESERVED_VALUES = 15; /* a history with no more to spare gets no changepoint */
+constexpr int ROBUST_ROUNDS = 6;    /* of reweighted least squares */
+constexpr int LEAST_FREEDOM = 10;   /* however much the errors persist */
+
+/* Multiplies the error of an interpolated value: enough to settle only what the data leave free. */
+constexpr double STAND_IN_WEIGHT = 0.03;
 
 /* A season is fitted by default once the history holds two of its cycles. */
 static void add_season(AfcProphetParts *parts, int n, AfcProphetSeason usual, int chosen,
                        bool is_expected)
 {
     AfcProphetSeason season = usual;
-    season.order = chosen != AFC_UNSET ? chosen : n >= floor(2 * usual.period) ? usual.order : 0;
+    if (chosen != AFC_UNSET)
+        season.order = chosen;
+    else if (n < floor(2 * usual.period))
+        season.order = 0;
     if (!season.by_date)
         season.order = (int)fmin(season.order, season.period / 2);
     if (season.order > 0 || (chosen == AFC_UNSET && is_expected))
         AFC_APPEND(parts->seasons, season);
 }
 
+/*
+ * A daily season plus a weekly one gives every day the same shape. Where the shapes differ, one
+ * weekly season takes the place of both, with the harmonics 7 k - 3 to 7 k + 3 for the day's k-th.
+ */
+static bool days_differ_in_shape(const AfcProphetOptions *options, const AfcData *data)
+{
+    if (options->daily_order != AFC_UNSET || options->weekly_order != AFC_UNSET ||
+        !isnan(options->period))
+        return false;
+    AfcWeekdays weekdays = afc_weekdays(data, data->y);
+    /* Every term needs a few values. */
+    return afc_weekdays_exceed_harmonics(&weekdays, WEEKLY_ORDER) &&
+           afc_count_known(data->y, data->n) > 4 * (7 * DAILY_ORDER + WEEKLY_ORDER);
+}
+
 static AfcStatus choose_seasons(const AfcProphet *prophet, const AfcData *data)
 {
     const AfcProphetOptions *options = prophet->options;
+    bool is_merged = days_differ_in_shape(options, data);
     const struct {
         const char *name;
         double days;
         int chosen, usual;
     } cycles[] = {
-        {"daily", 1, options->daily_order, 4},
-        {"weekly", 7, options->weekly_order, 3},
+        {"daily", 1, is_merged ? 0 : options->daily_order, DAILY_ORDER},
+        {"weekly", 7, options->weekly_order,
+         is_merged ? 7 * DAILY_ORDER + WEEKLY_ORDER : WEEKLY_ORDER},
         {"yearly", AFC_DAYS_PER_YEAR, options->yearly_order, DEFAULT_ORDER},
     };
     AfcProphetParts *parts = prophet->parts;
@@ -157,35 +186,76 @@ static void find_errors(const AfcPosterior *posterior, const double *parameters,
     afc_scope_close(scope);
 }
 
-/* The square roots of Huber's weights. */
-static void reweigh(const double *errors, int n, double threshold, double *weights)
+/* Records the stretches of the season's cycle that the history passes without a value, and marks
+ * their slots. */
+static void find_unseen(AfcProphetSeason *season, const AfcData *data, bool *is_unseen)
 {
-    double reach = fmax(threshold * afc_robust_deviation(errors, n), 1e-9);
-    for (int t = 0; t < n; t++)
-        weights[t] = isnan(errors[t]) ? 0 : sqrt(reach / fmax(fabs(errors[t]), reach));
+    int stretches = afc_prophet_stretches(*season);
+    bool *has_value = AFC_NEW(bool, stretches), *has_gap = AFC_NEW(bool, stretches);
+    afc_check_interrupts();
+    for (int t = 0; t < data->n; t++) {
+        int stretch = afc_prophet_stretch(*season, data, t);
+        has_value[stretch] |= !isnan(data->y[t]);
+        has_gap[stretch] |= isnan(data->y[t]);
+    }
+    AfcInts unseen = {0, AFC_NEW(int, stretches)};
+    for (int i = 0; i < stretches; i++)
+        if (has_gap[i] && !has_value[i])
+            AFC_APPEND(unseen, i);
+    if (unseen.count == 0)
+        return;
+    season->unseen = unseen;
+    for (int t = 0; t < data->n; t++)
+        is_unseen[t] |= !has_value[afc_prophet_stretch(*season, data, t)];
 }
 
 /*
- * Later errors weigh more, since their size changes with the traffic's. An error out of sample is
+ * Where a cycle is never observed its Fourier terms are free to go anywhere, and they take a share
+ * of the level with them. Interpolated values of little weight hold them near their neighbours.
+ */
+static void stand_in_for_unseen(AfcProphetParts *parts, const AfcData *data, double *y,
+                                double *weights)
+{
+    bool *is_unseen = AFC_NEW(bool, data->n);
+    for (int s = 0; s < parts->seasons.count; s++)
+        find_unseen(&parts->seasons.at[s], data, is_unseen);
+    const double *whole = afc_interpolate(y, data->n, afc_main_period(data->step, 0));
+    for (int t = 0; t < data->n; t++) {
+        if (is_unseen[t]) {
+            y[t] = whole[t];
+            weights[t] = STAND_IN_WEIGHT;
+        }
+    }
+}
+
+/* The square roots of Huber's weights, where there is an error. */
+static void reweigh(const double *errors, int n, double threshold, double *weights)
+{
+    double limit = fmax(threshold * afc_robust_deviation(errors, n), 1e-9);
+    for (int t = 0; t < n; t++)
+        if (!isnan(errors[t]))
+            weights[t] = sqrt(limit / fmax(fabs(errors[t]), limit));
+}
+
+/*
+ * An error out of sample is
  * larger than one within by the parameters twice over: once as they took up noise, once as they
  * err.
  */
 static void summarise_errors(AfcProphetParts *parts, const double *errors, int n, int known,
                              int spare)
 {
-    double weighted = 0, weights = 0, products = 0, squares = 0;
+    double products = 0, squares = 0;
     for (int t = 0; t < n; t++) {
-        if (isnan(errors[t]))
-            continue;
-        weighted += (t + 1) * afc_square(errors[t]);
-        weights += t + 1;
-        if (t > 0 && !isnan(errors[t - 1])) {
+        if (t > 0 && !isnan(errors[t] + errors[t - 1])) {
             products += errors[t] * errors[t - 1];
             squares += (afc_square(errors[t]) + afc_square(errors[t - 1])) / 2;
         }
     }
-    parts->sigma = sqrt(weighted / weights * (2 * known - spare) / spare);
+    parts->sigma = afc_root_mean_square(errors, n) * sqrt((2.0 * known - spare) / spare);
+    parts->allowance.variance_ratio = afc_recent_variance_ratio(errors, n);
     parts->persistence = squares > 0 ? afc_clamp(products / squares, -1, 1) : 0;
+    /* Bartlett's effective number of values, for the variance of an AR(1) process. */
     double overlap = afc_square(parts->persistence);
     parts->freedom = fmax(spare * (1 - overlap) / (1 + overlap), fmin(spare, LEAST_FREEDOM));
 }
@@ -200,10 +270,13 @@ static void find_mode(const AfcProphet *prophet, const AfcCurve *curve, const Af
         y[t] = (data->y[t] - least) / parts->scale;
         weights[t] = !isnan(y[t]);
     }
+    int known = afc_count_known(y, data->n);
+    if (known < data->n)
+        stand_in_for_unseen(parts, data, y, weights);
     AfcPosterior posterior = {.curve = curve,
                               .y = y,
                               .weights = weights,
-                              .known = afc_count_known(y, data->n),
+                              .known = known,
                               .beta_scales = prior_scales(prophet, curve),
                               .change_scale = prophet->options->changepoint_prior_scale};
     double *parameters = afc_posterior_start(&posterior), *errors = AFC_NEW(double, data->n);
@@ -212,6 +285,9 @@ static void find_mode(const AfcProphet *prophet, const AfcCurve *curve, const Af
             reweigh(errors, data->n, threshold, weights);
         parts->log_posterior = afc_posterior_climb(&posterior, parameters);
         find_errors(&posterior, parameters, errors);
+        for (int t = 0; t < data->n && known < data->n; t++)
+            if (isnan(data->y[t]))
+                errors[t] = NAN;
     }
     parts->parameters = (AfcReals){afc_curve_size(curve), parameters};
     for (int j = afc_curve_changes_at(curve); j < afc_curve_size(curve); j++)
@@ -244,5 +320,7 @@ AfcStatus afc_prophet_fit(const AfcProphet *prophet, const char *kind, const Afc
     curve.knots = parts->knots.at;
     curve.knot_count = parts->knots.count;
     find_mode(prophet, &curve, data, known - terms, threshold);
+    parts->allowance.slope =
+        afc_slope_across_cycles(data->y, data->n, afc_main_period(data->step, 0));
     return AFC_OK;
 }

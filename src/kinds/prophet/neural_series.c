@@ -3,12 +3,12 @@
 
 #include "numeric/stats/summary.h"
 
-constexpr int MAX_DEFAULT_LAGS = 200;
-constexpr int VALUES_PER_INPUT = 8; /* by default */
-constexpr double ROUNDING = 1e-8;   /* as a share of the scale, a remainder that is no signal */
-constexpr double LEAST_NOISE = 0.01;
-constexpr int MAX_SIGMA_ROWS = 20000;
-constexpr double IMPULSE = 0.1;
+constexpr int MAX_DEFAULT_LAGS = 200; /* two days of quarter hours fit */
+constexpr int VALUES_PER_INPUT = 8;   /* by default */
+constexpr double ROUNDING = 1e-8;     /* as a share of the scale, a remainder that is no signal */
+constexpr double LEAST_NOISE = 0.01;  /* in the remainder's unit */
+constexpr int MAX_SIGMA_ROWS = 20000; /* they give sigma to within 0.5% */
+constexpr double IMPULSE = 0.1;       /* small, so that tanh responds to it linearly */
 constexpr double LEAST_BOUND = 100.0; /* on a forecast of the remainder, in its unit */
 
 /* Huber's threshold for each loss; a small one makes it the absolute loss. */
@@ -66,11 +66,12 @@ static void standardise(const AfcNeuralInput *input, double *remainder, int coun
 /* From the past alone, so that no later value leaks into a row's lags. */
 static void fill_gaps(const AfcNeuralInput *input, double *series, int count)
 {
-    for (int t = 0; t < count; t++)
-        if (isnan(series[t]))
-            series[t] = t > 0 && fabs(series[t - 1]) > ROUNDING
-                            ? input->parts.persistence * series[t - 1]
-                            : 0;
+    for (int t = 0; t < count; t++) {
+        if (!isnan(series[t]))
+            continue;
+        double before = t > 0 ? series[t - 1] : 0;
+        series[t] = fabs(before) > ROUNDING ? input->parts.persistence * before : 0;
+    }
 }
 
 static AfcStatus fit_input(AfcModel *model, int index, const AfcData *ahead, const double *values,
@@ -110,9 +111,9 @@ static AfcStatus choose_lags(AfcModel *model, const AfcData *data)
     int room = afc_min(known / VALUES_PER_INPUT, AFC_MAX_AR_INPUTS) / (1 + lagged);
     int usual = afc_max(afc_min(afc_min(2 * cycle + 1, MAX_DEFAULT_LAGS), room), 1);
     state->lags = options->lags != AFC_UNSET ? options->lags : usual;
-    state->regressor_lags = options->regressor_lags != AFC_UNSET ? options->regressor_lags
-                            : state->lags > 0                    ? state->lags
-                                                                 : usual;
+    state->regressor_lags = options->regressor_lags;
+    if (state->regressor_lags == AFC_UNSET)
+        state->regressor_lags = state->lags > 0 ? state->lags : usual;
     AFC_TRY(afc_neural_check_size(options, state->lags, state->regressor_lags));
     AfcArNet net = afc_neural_net(model);
     return afc_require_observations(model->kind->name, known,
@@ -172,22 +173,22 @@ AfcStatus afc_neural_fit(AfcModel *model, const AfcData *data, AfcPurpose purpos
     return AFC_OK;
 }
 
-/* Errors carry over as a nudge to the last known value does. Leaves series 0 as it finds it. */
+/* Errors carry over as a shock to the last known value does. Leaves series 0 as it finds it. */
 static void fill_spread(const AfcModel *model, const AfcData *data, double **series, double bound,
                         AfcPath *path)
 {
     const AfcNeuralState *state = model->state;
     AfcArNet net = afc_neural_net(model);
     int end = data->n + data->horizon;
-    double *plain = series[0], *nudged = afc_copy(plain, (size_t)end), squares = 0;
+    double *plain = series[0], *shocked = afc_copy(plain, (size_t)end), squares = 0;
     /* The network's own errors hold the trend's at the first step. */
     double counted = path->spread[data->n];
-    nudged[data->n - 1] += IMPULSE;
-    series[0] = nudged;
+    shocked[data->n - 1] += IMPULSE;
+    series[0] = shocked;
     afc_ar_net_extend(&net, series, data->n, end, bound);
     series[0] = plain;
     for (int t = data->n; t < end; t++) {
-        squares += afc_square((nudged[t - 1] - plain[t - 1]) / IMPULSE);
+        squares += afc_square((shocked[t - 1] - plain[t - 1]) / IMPULSE);
         double trend = sqrt(fmax(path->spread[t] - counted, 0)) * sqrt(path->spread[t] + counted);
         path->spread[t] = hypot(trend, afc_neural_unit(model, 0) * state->sigma * sqrt(squares));
     }
@@ -240,8 +241,11 @@ AfcStatus afc_neural_run(const AfcModel *model, const AfcData *data, AfcPath *pa
                              : path->value[t] + unit * afc_ar_net_next(&net, series, t);
     for (int t = data->n; t < end; t++)
         path->value[t] += unit * series[0][t];
-    if (data->horizon > 0)
+    if (data->horizon > 0) {
+        AfcProphet prophet = afc_neural_parts(model, 0);
         fill_spread(model, data, series, bound, path);
+        afc_prophet_finish_spread(&prophet, data, path);
+    }
     if (path->want == AFC_WANT_COMPONENTS && net.others > 0)
         add_lagged_component(model, data, series, bound, path);
     afc_path_title(path, "NeuralProphet(%s, %d lag%s)", path->title, state->lags,

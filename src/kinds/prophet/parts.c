@@ -3,7 +3,7 @@
 
 #include "time/fourier.h"
 
-constexpr int MAX_TERM_CELLS = 4 * AFC_MAX_CELLS;
+constexpr int MAX_TERM_CELLS = 4 * AFC_MAX_CELLS; /* a stated limit: 800 MB */
 #define MAX_PARAMETERS                                                                             \
     (AFC_CURVE_BETA + 2 * AFC_PROPHET_SEASONS * AFC_MAX_FOURIER_ORDER + 2 * AFC_MAX_REGRESSORS +   \
      AFC_MAX_CHANGEPOINTS)
@@ -15,6 +15,8 @@ static const AfcField season_fields[] = {
     AFC_REAL(AfcProphetSeason, period, 2, DBL_MAX),
     AFC_INT(AfcProphetSeason, order, 0, AFC_MAX_FOURIER_ORDER),
     AFC_FLAG(AfcProphetSeason, by_date),
+    AFC_INT(AfcProphetSeason, unseen, 0, 2 * AFC_MAX_FOURIER_ORDER,
+            AFC_LIST(1, 2 * AFC_MAX_FOURIER_ORDER), AFC_OPTIONAL),
 };
 
 AFC_STATIC_RECORD(season_record, AfcProphetSeason, season_fields);
@@ -31,6 +33,7 @@ static const AfcField part_fields[] = {
     AFC_REAL(AfcProphetParts, persistence, -1, 1),
     AFC_REAL(AfcProphetParts, freedom, 1, DBL_MAX),
     AFC_ANY_REAL(AfcProphetParts, log_posterior),
+    AFC_RECORD(AfcProphetParts, allowance, afc_allowance_record),
 };
 
 AFC_DEFINE_RECORD(afc_prophet_parts_record, AfcProphetParts, part_fields);
@@ -50,6 +53,18 @@ double afc_prophet_floor(const AfcProphetOptions *options)
 int afc_prophet_fourier_count(AfcProphetSeason season)
 {
     return season.by_date ? 2 * season.order : afc_fourier_count(season.period, season.order);
+}
+
+int afc_prophet_stretches(AfcProphetSeason season)
+{
+    return (int)fmin(2 * season.order + 1, season.period);
+}
+
+int afc_prophet_stretch(AfcProphetSeason season, const AfcData *data, int t)
+{
+    double cycles = ((double)(data->start + t) + 0.5) / season.period;
+    int stretches = afc_prophet_stretches(season);
+    return afc_min((int)((cycles - floor(cycles)) * stretches), stretches - 1);
 }
 
 int afc_prophet_season_columns(const AfcProphetParts *parts)

@@ -2,6 +2,7 @@
 #ifndef AFC_PROPHET_PARTS_H
 #define AFC_PROPHET_PARTS_H
 
+#include "model/allowance.h"
 #include "model/holidays.h"
 #include "model/model.h"
 #include "kinds/prophet/curve.h"
@@ -53,9 +54,10 @@ extern const char *const afc_seasonality_mode_names[];
 constexpr int AFC_PROPHET_SEASONS = 4;
 
 typedef struct AfcProphetSeason {
-    double period; /* in steps */
-    int order;     /* 0 when the history was too short for it */
-    int by_date;   /* the angle is that of a month's first day in the year, not of its number */
+    double period;  /* in steps */
+    int order;      /* 0 when the history was too short for it */
+    int by_date;    /* the angle is that of a month's first day in the year, not of its number */
+    AfcInts unseen; /* the stretches of the cycle in which no y was known, ascending */
 } AfcProphetSeason;
 
 typedef struct AfcProphetParts {
@@ -65,10 +67,11 @@ typedef struct AfcProphetParts {
     int holiday_columns;
     AfcReals x_means, x_scales; /* a scale of 0 marks a redundant regressor */
     AfcReals parameters;        /* of the curve, whose columns are seasons, holidays, regressors */
-    double sigma;       /* of the scaled errors: the later ones, corrected for the parameters */
-    double persistence; /* their autocorrelation at lag 1 */
-    double freedom;     /* how many independent errors they are worth */
+    double sigma;               /* of the scaled errors, corrected for the parameters */
+    double persistence;         /* their autocorrelation at lag 1 */
+    double freedom;             /* how many independent errors they are worth */
     double log_posterior;
+    AfcAllowance allowance;
 } AfcProphetParts;
 
 AFC_DECLARE_RECORD(afc_prophet_parts_record, AfcProphetParts);
@@ -83,6 +86,13 @@ typedef struct AfcProphet {
 AfcGrowth afc_prophet_growth(const AfcProphetOptions *options);
 double afc_prophet_floor(const AfcProphetOptions *options);
 int afc_prophet_fourier_count(AfcProphetSeason season);
+/*
+ * A season of order k can tell 2 k + 1 stretches of its cycle apart, or as many as it has steps.
+ * These give their number, and the one that holds slot t.
+ */
+int afc_prophet_stretches(AfcProphetSeason season);
+int afc_prophet_stretch(AfcProphetSeason season, const AfcData *data, int t);
+
 int afc_prophet_season_columns(const AfcProphetParts *parts);
 
 /* The steps from the first training slot to the last: the curve's unit of time. */
@@ -102,6 +112,9 @@ AfcStatus afc_prophet_fit(const AfcProphet *prophet, const char *kind, const Afc
  * title lists the parts.
  */
 AfcStatus afc_prophet_run(const AfcProphet *prophet, const AfcData *data, AfcPath *path);
+
+/* Once the spread holds the noise too: adds the allowance, and more where a season is unseen. */
+void afc_prophet_finish_spread(const AfcProphet *prophet, const AfcData *data, AfcPath *path);
 
 void afc_prophet_describe(const AfcProphet *prophet, const char *const *regressor_names,
                           AfcReport *report);

@@ -36,6 +36,7 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
     double noise = parts->scale * parts->sigma * sqrt(1 + fmax(parts->persistence, 0));
     for (int t = data->n; t < data->n + data->horizon; t++)
         path->spread[t] = hypot(path->spread[t], noise);
+    afc_prophet_finish_spread(&prophet, data, path);
     afc_path_title(path, "Prophet(%s)", path->title);
     return AFC_OK;
 }

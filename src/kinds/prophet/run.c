@@ -66,6 +66,31 @@ static void label_path(const AfcProphet *prophet, const AfcData *data, AfcPath *
         }
 }
 
+static bool is_unseen(const AfcProphetParts *parts, const AfcData *data, int t)
+{
+    for (int s = 0; s < parts->seasons.count; s++) {
+        AfcProphetSeason season = parts->seasons.at[s];
+        for (int i = 0; i < season.unseen.count; i++)
+            if (season.unseen.at[i] == afc_prophet_stretch(season, data, t))
+                return true;
+    }
+    return false;
+}
+
+void afc_prophet_finish_spread(const AfcProphet *prophet, const AfcData *data, AfcPath *path)
+{
+    afc_apply_allowance(prophet->parts->allowance, prophet->training, data, path);
+    double variation = NAN;
+    for (int t = data->n; t < data->n + data->horizon; t++) {
+        afc_check_interrupts();
+        if (!is_unseen(prophet->parts, data, t))
+            continue;
+        if (isnan(variation))
+            variation = afc_unseen_season_spread(data->y, data->n, path);
+        path->spread[t] = hypot(path->spread[t], variation);
+    }
+}
+
 AfcStatus afc_prophet_run(const AfcProphet *prophet, const AfcData *data, AfcPath *path)
 {
     const AfcProphetParts *parts = prophet->parts;

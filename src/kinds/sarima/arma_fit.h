@@ -34,6 +34,7 @@ AfcArmaFit afc_arma_fit_new(AfcOrder order, int columns);
 void afc_arma_climb(const AfcArmaSample *sample, double tolerance, const AfcArmaFit *rival,
                     AfcArmaFit *fit);
 
+/* Tolerances: to rank one order against another, and for the estimates that are kept. */
 constexpr double AFC_ARMA_ROUGH = 1e-3;
 constexpr double AFC_ARMA_FINE = 1e-6;
 

@@ -67,6 +67,7 @@ static void continue_series(Factor first, Factor second, double *values, int n, 
     divide(first, recent, kept, kept + horizon);
 }
 
+/* Integrates each row of the end: u and v add and take away running sums of squares, E its own. */
 static void forecast_variances(const AfcArmaProcess *process, const AfcArmaEnd *end, int horizon,
                                double *variances)
 {
@@ -140,14 +141,19 @@ static void respond(const AfcArmaProcess *process, double *values, int count)
     integrate(process, values, count);
 }
 
-void afc_arma_bridge_gaps(const AfcArmaProcess *process, const bool *missing, double *changes,
-                          int n)
+void afc_arma_whiten(const AfcArmaProcess *process, const bool *missing, double *changes, int n)
 {
     AfcArmaFilter filter = {.n = n, .missing = missing, .series = changes};
     size_t width = prepare_filter(process, &filter);
     AFC_DISPATCH(afc_arma_filter)(&filter);
     for (size_t t = 0; t < (size_t)n; t++)
         changes[t] = filter.innovations[t * width];
+}
+
+void afc_arma_bridge_gaps(const AfcArmaProcess *process, const bool *missing, double *changes,
+                          int n)
+{
+    afc_arma_whiten(process, missing, changes, n);
     AfcArmaProcess stationary = *process;
     stationary.order.d = stationary.order.D = 0;
     respond(&stationary, changes, n);

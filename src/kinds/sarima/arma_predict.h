@@ -25,6 +25,9 @@ bool afc_arma_predict(const AfcArmaProcess *process, const double *y, const bool
 void afc_arma_bridge_gaps(const AfcArmaProcess *process, const bool *missing, double *changes,
                           int n);
 
+/* Replaces n differenced values with their innovations, of equal variance; 0 at a gap. */
+void afc_arma_whiten(const AfcArmaProcess *process, const bool *missing, double *changes, int n);
+
 /* The response of the series to one shock. */
 void afc_arma_psi_weights(const AfcArmaProcess *process, double *weights, int count);
 

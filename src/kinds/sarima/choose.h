@@ -22,7 +22,7 @@ AfcStatus afc_choose_differences(const AfcSarimaHistory *history, AfcOrder *orde
  * Chooses the rest of the order, and one of the `count` regressions, of which the first is the
  * simplest. Returns its index, and the fit from which to climb.
  */
-int afc_choose_order(const AfcSarimaRegression *regressions, int count, AfcOrder wanted,
-                     AfcCriterion criterion, AfcArmaFit *start);
+int afc_choose_order(const AfcSarimaHistory *history, const AfcSarimaRegression *regressions,
+                     int count, AfcOrder wanted, AfcCriterion criterion, AfcArmaFit *start);
 
 #endif

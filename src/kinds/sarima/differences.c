@@ -7,23 +7,23 @@
 #include "numeric/stats/stationarity.h"
 #include "numeric/stats/summary.h"
 
-constexpr double STRONG_SEASON = 0.64;
+constexpr double STRONG_SEASON = 0.64; /* R's threshold on afc_seasonal_strength */
 
 static bool needs_difference(const double *y, int n)
 {
     int known = afc_count_known(y, n);
     double least, greatest;
     afc_range(y, n, &least, &greatest);
-    /* The series has a mean square of 1, and was rounded to 1e-9. */
+    /* The series has a mean square of 1, and was rounded to 1e-9. The lags are R's. */
     return known > 3 && greatest - least > 1e-7 &&
            afc_kpss_statistic(y, n, (int)(3 * sqrt(known) / 13)) > AFC_KPSS_AT_5_PERCENT;
 }
 
-/* Whether the order leaves enough observations to fit, in a state that is allowed. */
-static bool is_affordable(AfcOrder order, int spare)
+/* Whether the order leaves enough observations to fit, within the limits. */
+static bool is_affordable(const AfcSarimaHistory *history, AfcOrder order, int spare)
 {
     order = afc_least_order(order);
-    return afc_order_state_size(order) <= AFC_SARIMA_MAX_STATE &&
+    return afc_sarima_can_fit(history, order) &&
            spare - afc_order_lost(order) - afc_order_coefficients(order) > 2;
 }
 
@@ -38,7 +38,7 @@ AfcStatus afc_choose_differences(const AfcSarimaHistory *history, AfcOrder *orde
 
     if (order->D == AFC_UNSET) {
         order->D = 1;
-        order->D = n >= 2 * period && is_affordable(*order, spare) &&
+        order->D = n >= 2 * period && is_affordable(history, *order, spare) &&
                    afc_seasonal_strength(history->missing ? afc_interpolate(y, n, period) : y, n,
                                          period) > STRONG_SEASON;
     }
@@ -49,7 +49,7 @@ AfcStatus afc_choose_differences(const AfcSarimaHistory *history, AfcOrder *orde
         AfcOrder more = *order;
         more.d++;
         int first = order->D * period + order->d;
-        if (!is_affordable(more, spare) || !needs_difference(y + first, n - first))
+        if (!is_affordable(history, more, spare) || !needs_difference(y + first, n - first))
             break;
         afc_order_difference((AfcOrder){.d = 1}, y + first, n - first);
     }

@@ -1,8 +1,11 @@
 /* Fits a SARIMA model: the season, the scale, the differences, the orders, then the estimates. */
 #include "kinds/sarima/choose.h"
+#include "kinds/sarima/arma_predict.h"
+#include "model/weekdays.h"
+#include "numeric/linalg/dense.h"
 #include "numeric/stats/summary.h"
 
-constexpr int LONGEST_LAGGED_SEASON = 52;
+constexpr int LONGEST_LAGGED_SEASON = 52; /* by default; a longer one gets Fourier terms */
 
 static AfcStatus wanted_order(const AfcSarimaOptions *options, const AfcData *data, AfcOrder *order,
                               double *fourier_period)
@@ -64,10 +67,10 @@ static AfcStatus choose_scale(const AfcData *data, AfcOrder wanted, AfcSarimaHis
     AfcOrder pilot = {0, wanted.d == AFC_UNSET ? 1 : wanted.d, 1, 0, D, D > 0, wanted.period};
     int lost = afc_order_lost(pilot);
     AfcSarimaHistory logged = *history;
-    if (known < lost + 5 || afc_order_state_size(pilot) > AFC_SARIMA_MAX_STATE ||
+    if (known < lost + 5 || !afc_sarima_can_fit(history, pilot) ||
         afc_sarima_logarithms(data, &logged.y))
         return AFC_OK;
-    AFC_TRY(afc_sarima_check_work(pilot, data, history->columns.count));
+
     double plain, logarithmic;
     AfcScope *scope = afc_scope_open();
     AfcStatus status = pilot_likelihood(history, pilot, &plain);
@@ -100,6 +103,59 @@ static AfcStatus regress(const AfcSarimaHistory *history, AfcOrder order, int co
     return AFC_OK;
 }
 
+/*
+ * Seasonal lags of a week would make the state seven times as long. So the days' differences are
+ * estimated first, from what the regressors leave, and the lags follow the day.
+ */
+static AfcStatus take_out_weekdays(AfcSarimaState *state, const AfcData *data,
+                                   AfcSarimaHistory *history, AfcWeekdays *weekdays)
+{
+    if (afc_step_class(data->step) != AFC_SUBDAILY)
+        return AFC_OK;
+    double *rest = afc_copy(history->y, (size_t)data->n);
+    if (data->regressors > 0) {
+        AFC_TRY(afc_sarima_check_work((AfcOrder){.period = 1}, data, history->columns.count));
+        AfcSarimaHistory regressors_only = *history;
+        regressors_only.columns.count = data->regressors;
+        AfcSarimaRegression levels;
+        AFC_TRY(afc_sarima_regress(&regressors_only, (AfcOrder){.period = 1}, true, &levels));
+        for (int t = 0; t < data->n; t++)
+            rest[t] = isnan(rest[t]) ? NAN : levels.sample.series[t] * levels.unit;
+    }
+    *weekdays = afc_weekdays(data, rest);
+    if (weekdays->period == 0)
+        return AFC_OK;
+    state->weekday_effects = (AfcReals){weekdays->period, weekdays->effects};
+    memcpy(rest, history->y, (size_t)data->n * sizeof *rest);
+    afc_axpy(-1, afc_sarima_weekday_column(state, data), rest, data->n);
+    history->y = rest;
+    return AFC_OK;
+}
+
+static bool has_chosen_orders(const AfcSarimaOptions *options, int period)
+{
+    if (!options->pdq.at || (period > 1 && !options->seasonal.at))
+        return true;
+    for (int i = 0; i < options->pdq.count; i++)
+        if (options->pdq.at[i] == AFC_UNSET || (period > 1 && options->seasonal.at[i] == AFC_UNSET))
+            return true;
+    return false;
+}
+
+static AfcAllowance measure_allowance(const AfcSarimaHistory *history, const AfcArmaSample *sample,
+                                      const AfcArmaFit *fit, int period)
+{
+    double *errors = AFC_NEW(double, sample->n);
+    afc_arma_subtract_columns(sample, fit->parameters + afc_order_coefficients(fit->order), errors);
+    afc_arma_whiten(&(AfcArmaProcess){fit->order, fit->parameters}, sample->missing, errors,
+                    sample->n);
+    for (int t = 0; t < sample->n && sample->missing; t++)
+        if (sample->missing[t + afc_order_lost(fit->order)])
+            errors[t] = NAN;
+    return (AfcAllowance){afc_recent_variance_ratio(errors, sample->n),
+                          afc_slope_across_cycles(history->y, history->n, period)};
+}
+
 static AfcStatus estimate(AfcModel *model, const AfcData *data, const AfcSarimaHistory *history,
                           AfcOrder wanted, AfcPurpose purpose)
 {
@@ -120,8 +176,8 @@ static AfcStatus estimate(AfcModel *model, const AfcData *data, const AfcSarimaH
         return AFC_OK;
     }
     AfcArmaFit fit;
-    chosen += afc_choose_order(regressions, count, wanted, options->criterion, &fit);
-    AFC_TRY(afc_sarima_check_work(fit.order, data, history->columns.count));
+    chosen += afc_choose_order(history, regressions, count, wanted, options->criterion, &fit);
+
     if (wanted.p == AFC_UNSET || wanted.q == AFC_UNSET)
         afc_arma_climb(&chosen->sample, AFC_ARMA_FINE, nullptr, &fit);
     else
@@ -131,7 +187,12 @@ static AfcStatus estimate(AfcModel *model, const AfcData *data, const AfcSarimaH
                         "Look for extreme values, or use lower orders.");
     double *covariance =
         purpose == AFC_TO_RUN ? nullptr : afc_arma_covariance(&chosen->sample, &fit);
-    afc_sarima_store(chosen, &fit, covariance, model->state);
+    AfcSarimaState *state = model->state;
+    afc_sarima_store(chosen, &fit, covariance, state);
+    /* Orders that are given in full are taken as right, as in R. */
+    int period = afc_max(wanted.period, (int)lround(state->fourier_period));
+    if (has_chosen_orders(options, period))
+        state->allowance = measure_allowance(history, &chosen->sample, &fit, period);
     return AFC_OK;
 }
 
@@ -144,7 +205,10 @@ AfcStatus afc_sarima_fit(AfcModel *model, const AfcData *data, AfcPurpose purpos
     AfcOrder least = afc_least_order(order);
     AFC_TRY(require_spare(data, afc_order_lost(least) + afc_order_coefficients(least) + 1));
 
-    AfcSarimaHistory history = {data->n, data->y, afc_sarima_gaps(data->y, data->n)};
+    AfcSarimaHistory history = {.n = data->n,
+                                .y = data->y,
+                                .missing = afc_sarima_gaps(data->y, data->n),
+                                .gaps = data->n - model->training.observations};
     if (options->transform == AFC_SARIMA_LOG)
         AFC_TRY(afc_sarima_logarithms(data, &history.y));
     state->harmonics = afc_choose_harmonics(data, history.y, state->fourier_period);
@@ -152,6 +216,9 @@ AfcStatus afc_sarima_fit(AfcModel *model, const AfcData *data, AfcPurpose purpos
     if (options->transform == AFC_SARIMA_AUTO_TRANSFORM)
         AFC_TRY(choose_scale(data, order, &history));
     state->log = history.y != data->y;
+    AfcWeekdays weekdays = {};
+    if (options->period == AFC_UNSET && !options->seasonal.at)
+        AFC_TRY(take_out_weekdays(state, data, &history, &weekdays));
     if (order.d == AFC_UNSET || order.D == AFC_UNSET) {
         AFC_TRY(afc_sarima_check_work(least, data, history.columns.count));
         AfcScope *scope = afc_scope_open();
@@ -159,5 +226,9 @@ AfcStatus afc_sarima_fit(AfcModel *model, const AfcData *data, AfcPurpose purpos
         afc_scope_close(scope);
         AFC_TRY(status);
     }
-    return estimate(model, data, &history, order, purpose);
+    AFC_TRY(estimate(model, data, &history, order, purpose));
+    /* Means of w weeks take up 1 / w of the noise's variance, and err by as much again. */
+    if (weekdays.period > 0)
+        state->allowance.variance_ratio *= (weekdays.weeks + 1) / (weekdays.weeks - 1);
+    return AFC_OK;
 }

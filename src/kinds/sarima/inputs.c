@@ -1,6 +1,7 @@
 /* What fitting and running both make of the data, and the limits on it. */
 #include "time/fourier.h"
 #include "kinds/sarima/state.h"
+#include "numeric/stats/seasonal.h"
 #include "numeric/stats/summary.h"
 
 /* Multiplications in one pass of the filter: about a second. */
@@ -48,6 +49,18 @@ AfcStatus afc_sarima_logarithms(const AfcData *data, const double **y)
     return AFC_OK;
 }
 
+double *afc_sarima_weekday_column(const AfcSarimaState *state, const AfcData *data)
+{
+    int period = state->weekday_effects.count, length = data->n + data->horizon;
+    if (period == 0)
+        return nullptr;
+    double *column = AFC_NEW(double, length);
+    int phase = (int)afc_floor_mod(data->start, period);
+    for (int t = 0; t < length; t++, phase = afc_next_phase(phase, period))
+        column[t] = state->weekday_effects.at[phase];
+    return column;
+}
+
 const bool *afc_sarima_gaps(const double *y, int n)
 {
     if (afc_count_known(y, n) == n)
@@ -70,12 +83,20 @@ AfcStatus afc_sarima_check_order(AfcOrder order, AfcStatus class)
                     "Leave seasonal out: a long period then gets Fourier terms.");
 }
 
+/* A step updates the state and a column for each recent gap, then the lanes' cross products. */
+bool afc_sarima_is_affordable(AfcOrder order, int n, int gaps, int columns)
+{
+    int size = afc_order_state_size(order);
+    double lanes = fmax(AFC_MAX_LANES, 1 + afc_order_coefficients(order) + columns);
+    double work = n * lanes * (size * (1.0 + afc_min(gaps, size / 2)) + lanes / 2);
+    return size <= AFC_SARIMA_MAX_STATE && work <= MOST_WORK && columns <= MOST_COLUMNS &&
+           (double)n * columns <= AFC_MAX_CELLS;
+}
+
 AfcStatus afc_sarima_check_work(AfcOrder order, const AfcData *data, int columns)
 {
     int gaps = data->n - afc_count_known(data->y, data->n), size = afc_order_state_size(order);
-    double lanes = fmax(AFC_MAX_LANES, 1 + afc_order_coefficients(order) + columns);
-    double work = data->n * lanes * (size * (1.0 + afc_min(gaps, size / 2)) + lanes / 2);
-    if (work <= MOST_WORK && columns <= MOST_COLUMNS && (double)data->n * columns <= AFC_MAX_CELLS)
+    if (afc_sarima_is_affordable(order, data->n, gaps, columns))
         return AFC_OK;
     return afc_hint(afc_fail(AFC_DATA_LIMIT,
                              "sarima with a state of %d values and %d regression terms is past its "

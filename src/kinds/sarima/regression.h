@@ -10,9 +10,16 @@
 typedef struct AfcSarimaHistory {
     int n;
     const double *y;
-    const bool *missing;
+    const bool *missing; /* NULL without gaps */
+    int gaps;
     AfcSarimaColumns columns;
 } AfcSarimaHistory;
+
+/* Whether the order is within the limits on this history, with a constant too. */
+static inline bool afc_sarima_can_fit(const AfcSarimaHistory *history, AfcOrder order)
+{
+    return afc_sarima_is_affordable(order, history->n, history->gaps, history->columns.count + 1);
+}
 
 typedef struct AfcSarimaRegression {
     AfcArmaSample sample; /* of what least squares leaves */

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { REGRESSORS, HOLIDAYS, FOURIER, PARTS };
+enum { REGRESSORS, HOLIDAYS, SEASONS, PARTS };
 
 /* What each kind of column adds to each slot; NULL for a kind that the model lacks. */
 static void sum_effects(const AfcSarimaColumns *columns, const double *estimates, int length,
@@ -51,18 +51,17 @@ static void write_components(const AfcSarimaState *state, const AfcData *data,
 static void write_title(const AfcSarimaState *state, AfcPath *path)
 {
     char seasonal[64] = "", extras[128] = "";
-    int differences = state->d + state->D;
+    static const char *const constants[] = {"mean", "drift", "constant"}; /* by differences */
     if (state->P + state->D + state->Q > 0)
         snprintf(seasonal, sizeof seasonal, "(%d,%d,%d)[%d]", state->P, state->D, state->Q,
                  state->period);
     if (state->constant)
-        afc_append(extras, sizeof extras, "",
-                   differences == 0   ? "mean"
-                   : differences == 1 ? "drift"
-                                      : "constant");
+        afc_append(extras, sizeof extras, "", constants[afc_min(state->d + state->D, 2)]);
     if (state->harmonics > 0)
         afc_append(extras, sizeof extras, " and ",
                    afc_format("Fourier(%d)[%g]", state->harmonics, state->fourier_period));
+    if (state->weekday_effects.count > 0)
+        afc_append(extras, sizeof extras, " and ", "weekdays");
     afc_path_title(path, "%sARIMA(%d,%d,%d)%s%s%s%s", seasonal[0] ? "S" : "", state->p, state->d,
                    state->q, seasonal, extras[0] ? " with " : "", extras,
                    state->log ? " on logs" : "");
@@ -78,35 +77,54 @@ static void note_redundant(const double *estimates, int regressors, AfcPath *pat
         afc_path_note(path, "redundant in the history, so not used: %s", names);
 }
 
-/* Holidays and Fourier terms may be many: their estimates add Akaike's final prediction error. */
-static double forecast_sigma(const AfcSarimaState *state, const AfcSarimaColumns *columns)
+/*
+ * The estimates that add to the forecast's error. Given orders are taken as known, as in R, and
+ * only the holidays and Fourier terms count, which may be many.
+ */
+static int counted_estimates(const AfcSarimaState *state, const AfcSarimaColumns *columns)
 {
-    int count = columns->count - columns->first_holiday;
-    double terms = afc_count_known(state->estimates.at + state->estimates.count - count, count);
-    return state->sigma * sqrt((state->scored + terms) / fmax(1, state->scored - terms));
+    bool is_given = isnan(state->allowance.variance_ratio);
+    int count = is_given ? columns->count - columns->first_holiday : state->estimates.count;
+    return afc_count_known(state->estimates.at + state->estimates.count - count, count);
 }
 
-/*
- * A season that was never observed is undetermined: its forecast rests on the interpolation, and is
- * taken to be as uncertain as the series is varied.
- */
+/* Akaike's final prediction error: k estimates from n values multiply the variance by (n + k) / (n
+ * - k). */
+static double forecast_sigma(const AfcSarimaState *state, int estimates)
+{
+    return state->sigma * sqrt((state->scored + estimates) / fmax(1, state->scored - estimates));
+}
+
+/* In a season that was never observed, the variance is that of the filter's diffuse start. */
 static void write_spread(double sigma, const AfcData *data, const double *errors,
                          const double *variances, bool has_gaps, AfcPath *path)
 {
     double determined = 1, variation = NAN;
     for (int t = data->n; t < data->n + data->horizon; t++) {
         if (has_gaps && variances[t] > 4 * determined + AFC_ARMA_DIFFUSE) {
-            if (isnan(variation)) {
-                double least, greatest;
-                afc_range(errors, data->n, &least, &greatest);
-                variation = (greatest - least) / 4;
-                afc_path_note(path, "a season that was never observed is interpolated");
-            }
+            if (isnan(variation))
+                variation = afc_unseen_season_spread(errors, data->n, path);
             path->spread[t] = hypot(sigma * sqrt(determined), variation);
         } else {
             determined = variances[t];
             path->spread[t] = sigma * sqrt(determined);
         }
+    }
+}
+
+/* A value that only starts the differences has no fit. */
+static void finish_history(const AfcSarimaState *state, const AfcData *data,
+                           const double *variances, bool has_gaps, AfcPath *path)
+{
+    AfcOrder order = afc_sarima_order(state);
+    path->has_past_spread = path->want != AFC_WANT_FORECASTS && state->sigma > 0;
+    path->arma_terms = afc_order_coefficients(order);
+    for (int t = 0; t < data->n; t++) {
+        bool is_start = variances[t] > AFC_ARMA_DIFFUSE && (t < afc_order_lost(order) || has_gaps);
+        if (is_start)
+            path->value[t] = NAN;
+        if (path->has_past_spread && !isnan(data->y[t]))
+            path->spread[t] = is_start ? INFINITY : state->sigma * sqrt(variances[t]);
     }
 }
 
@@ -116,7 +134,8 @@ static void undo_logarithms(const AfcData *data, AfcPath *path)
     for (int t = 0; t < data->n + data->horizon; t++) {
         bool is_wanted = t >= data->n || path->want != AFC_WANT_FORECASTS;
         path->value[t] = is_wanted ? exp(path->value[t]) : NAN;
-        path->spread[t] *= path->value[t];
+        if (t >= data->n || !isinf(path->spread[t]))
+            path->spread[t] *= path->value[t];
     }
 }
 
@@ -143,6 +162,7 @@ AfcStatus afc_sarima_run(const AfcModel *model, const AfcData *data, AfcPath *pa
 
     double *effects[PARTS] = {}, *errors = afc_copy(y, (size_t)n);
     const double *estimates = state->estimates.at + coefficients + state->constant;
+    effects[SEASONS] = afc_sarima_weekday_column(state, data);
     sum_effects(&columns, estimates, length, effects);
     add_effects(effects, -1, errors, n);
     const bool *missing = afc_sarima_gaps(y, n);
@@ -155,11 +175,13 @@ AfcStatus afc_sarima_run(const AfcModel *model, const AfcData *data, AfcPath *pa
     if (!afc_arma_predict(&process, errors, missing, n, data->horizon, path->value, variances) ||
         !afc_all_finite(path->value, (size_t)length))
         return overflow();
-    for (int t = 0; t < n; t++)
-        if (variances[t] > AFC_ARMA_DIFFUSE && (t < afc_order_lost(order) || missing))
-            path->value[t] = NAN;
+    finish_history(state, data, variances, missing, path);
     add_effects(effects, 1, path->value, length);
-    write_spread(forecast_sigma(state, &columns), data, errors, variances, missing, path);
+    int counted = counted_estimates(state, &columns);
+    write_spread(forecast_sigma(state, counted), data, errors, variances, missing, path);
+    if (!isnan(state->allowance.variance_ratio))
+        path->freedom = afc_max(state->scored - counted, 1);
+    afc_apply_allowance(state->allowance, &model->training, data, path);
     if (state->log)
         undo_logarithms(data, path);
     for (int t = n; t < length; t++)

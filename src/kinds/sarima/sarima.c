@@ -1,6 +1,10 @@
 /*
  * Regression with seasonal ARIMA errors: Box and Jenkins, "Time Series Analysis: Forecasting and
- * Control". This file has the kind's tables, their rules and its report.
+ * Control". With B the lag and s the period, y = X beta + u, where
+ *
+ *   ar(B) sar(B^s) ((1 - B)^d (1 - B^s)^D u - mean) = ma(B) sma(B^s) e
+ *
+ * This file has the kind's tables, their rules and its report.
  */
 #include "time/fourier.h"
 #include "kinds/registry.h"
@@ -43,6 +47,8 @@ static const AfcField state_fields[] = {
     AFC_REAL(State, sigma, 0, DBL_MAX),
     AFC_ANY_REAL(State, log_likelihood, AFC_OPTIONAL),
     AFC_INT(State, scored, 0, AFC_MAX_LENGTH),
+    AFC_RECORD(State, allowance, afc_allowance_record),
+    AFC_ANY_REAL(State, weekday_effects, AFC_LIST(1, AFC_MAX_PERIOD), AFC_OPTIONAL),
 };
 
 static AfcStatus check_orders(const char *name, AfcInts orders, const char *letters, int most_lags)

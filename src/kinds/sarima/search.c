@@ -5,15 +5,22 @@
 #include "kinds/sarima/choose.h"
 #include "kinds/sarima/arma_predict.h"
 
+/* These four are R's. */
 constexpr int MOST_LAGS = 5;
 constexpr int MOST_SEASONAL_LAGS = 2;
 constexpr int MOST_CANDIDATES = 94;
-constexpr double TIE = 0.01;
 constexpr double ROOT_MARGIN = 1.01;
 
+constexpr double TIE = 0.01; /* in the criterion; the candidate tried first keeps its place */
+
+/* A long series is searched on its last steps, or cycles if they are more. */
 constexpr int MOST_STEPS = 3000;
-constexpr int MOST_FREE_COLUMNS = 4;
-constexpr int MOST_PILOT_COLUMNS = 32;
+constexpr int FEWEST_CYCLES = 8;
+
+constexpr int MOST_FREE_COLUMNS = 4;   /* that each candidate estimates anew */
+constexpr int MOST_PILOT_COLUMNS = 32; /* that the pilot does */
+
+/* Up to this many gaps, or steps, cost so little that each candidate treats them exactly. */
 constexpr int FEW_GAPS = 3;
 constexpr int FEW_STEPS = 300;
 
@@ -23,6 +30,7 @@ typedef struct Candidate {
 } Candidate;
 
 typedef struct Search {
+    const AfcSarimaHistory *history;
     const AfcSarimaRegression *regressions;
     AfcArmaSample samples[2];
     AfcOrder base;
@@ -38,8 +46,10 @@ typedef struct Search {
 static AfcOrder order_of(const Search *search, Candidate candidate)
 {
     AfcOrder order = search->base;
-    order.p = candidate.lags[0], order.q = candidate.lags[1];
-    order.P = candidate.lags[2], order.Q = candidate.lags[3];
+    order.p = candidate.lags[0];
+    order.q = candidate.lags[1];
+    order.P = candidate.lags[2];
+    order.Q = candidate.lags[3];
     return order;
 }
 
@@ -78,7 +88,7 @@ static void start_from_best(const Search *search, Candidate candidate, double *p
 }
 
 /* True if the candidate is new and becomes the best. */
-static bool try(Search *search, Candidate candidate)
+static bool try_candidate(Search *search, Candidate candidate)
 {
     candidate = within_bounds(search, candidate);
     for (int i = 0; i < search->tries; i++)
@@ -89,7 +99,7 @@ static bool try(Search *search, Candidate candidate)
     AfcOrder order = order_of(search, candidate);
     int parameters = afc_order_coefficients(order) + regression->sample.columns + 1;
     if (search->tries == MOST_CANDIDATES || parameters + 1 >= regression->scored ||
-        afc_order_state_size(order) > AFC_SARIMA_MAX_STATE)
+        !afc_sarima_can_fit(search->history, order))
         return false;
     search->tried[search->tries++] = candidate;
 
@@ -115,12 +125,12 @@ static bool try_neighbours(Search *search)
             Candidate next = search->best;
             next.lags[first] += moves[i][0];
             next.lags[first + 1] += moves[i][1];
-            if (try(search, next))
+            if (try_candidate(search, next))
                 return true;
         }
     Candidate next = search->best;
     next.regression = search->most.regression - next.regression;
-    return try(search, next);
+    return try_candidate(search, next);
 }
 
 static bool has_costly_gaps(const AfcArmaSample *sample, AfcOrder order)
@@ -138,7 +148,8 @@ static bool has_costly_gaps(const AfcArmaSample *sample, AfcOrder order)
  */
 static AfcArmaSample search_sample(const Search *search, AfcArmaSample sample)
 {
-    int steps = afc_max(MOST_STEPS, 8 * search->base.period), skipped = sample.n - steps;
+    int steps = afc_max(MOST_STEPS, FEWEST_CYCLES * search->base.period),
+        skipped = sample.n - steps;
     if (skipped > 0) {
         sample.n = steps;
         sample.series += skipped;
@@ -152,7 +163,7 @@ static AfcArmaSample search_sample(const Search *search, AfcArmaSample sample)
 
     Candidate airline = {{1, 1, search->base.D == 0, 1}};
     AfcOrder order = order_of(search, within_bounds(search, airline));
-    if (afc_order_state_size(order) > AFC_SARIMA_MAX_STATE)
+    if (!afc_sarima_can_fit(search->history, order))
         order = order_of(search, search->least);
     AfcArmaFit pilot = afc_arma_fit_new(order, sample.columns);
     afc_arma_climb(&sample, AFC_ARMA_ROUGH, nullptr, &pilot);
@@ -180,12 +191,13 @@ static void set_bounds(Search *search, AfcOrder wanted)
     }
 }
 
-int afc_choose_order(const AfcSarimaRegression *regressions, int count, AfcOrder wanted,
-                     AfcCriterion criterion, AfcArmaFit *start)
+int afc_choose_order(const AfcSarimaHistory *history, const AfcSarimaRegression *regressions,
+                     int count, AfcOrder wanted, AfcCriterion criterion, AfcArmaFit *start)
 {
     static const Candidate openings[] = {
         {{0, 0, 0, 0}}, {{0, 1, 0, 1}}, {{1, 0, 1, 0}}, {{2, 2, 1, 1}}};
-    Search search = {.regressions = regressions,
+    Search search = {.history = history,
+                     .regressions = regressions,
                      .base = wanted,
                      .most.regression = count - 1,
                      .criterion = criterion,
@@ -196,11 +208,11 @@ int afc_choose_order(const AfcSarimaRegression *regressions, int count, AfcOrder
     if (memcmp(&search.least, &search.most, sizeof search.least) != 0) {
         for (int i = 0; i < count; i++)
             search.samples[i] = search_sample(&search, regressions[i].sample);
-        try(&search, search.least);
+        try_candidate(&search, search.least);
         for (int i = 0; i < AFC_COUNT(openings); i++) {
             Candidate opening = openings[i];
             opening.regression = count - 1;
-            try(&search, opening);
+            try_candidate(&search, opening);
         }
         while (try_neighbours(&search))
             continue;

@@ -2,6 +2,7 @@
 #ifndef AFC_SARIMA_STATE_H
 #define AFC_SARIMA_STATE_H
 
+#include "model/allowance.h"
 #include "model/holidays.h"
 #include "model/model.h"
 #include "kinds/sarima/arma.h"
@@ -34,7 +35,11 @@ typedef struct AfcSarimaState {
     AfcReals estimates, errors;
     double sigma;
     double log_likelihood; /* absent for a perfect fit */
-    int scored;
+    int scored;            /* observations in the likelihood */
+    AfcAllowance allowance;
+
+    /* At a step under a day, what each step of the week adds: see AfcWeekdays. May be empty. */
+    AfcReals weekday_effects;
 } AfcSarimaState;
 
 static inline AfcOrder afc_sarima_order(const AfcSarimaState *state)
@@ -53,11 +58,15 @@ AfcStatus afc_sarima_columns(const AfcModel *model, const AfcData *data, AfcSari
 /* The logarithms of the history, which must be positive. */
 AfcStatus afc_sarima_logarithms(const AfcData *data, const double **y);
 
+/* The weekday effects over the data's n + horizon slots, or NULL if the model has none. */
+double *afc_sarima_weekday_column(const AfcSarimaState *state, const AfcData *data);
+
 /* A flag for each missing value, or NULL if there is none. */
 const bool *afc_sarima_gaps(const double *y, int n);
 
 /* Refuses an order that is too large, by itself or for this many passes over the data. */
 AfcStatus afc_sarima_check_order(AfcOrder order, AfcStatus class);
+bool afc_sarima_is_affordable(AfcOrder order, int n, int gaps, int columns);
 AfcStatus afc_sarima_check_work(AfcOrder order, const AfcData *data, int columns);
 
 AfcStatus afc_sarima_fit(AfcModel *model, const AfcData *data, AfcPurpose purpose);

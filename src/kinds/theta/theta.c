@@ -5,6 +5,8 @@
  * for time t is level + weight * ((1 - alpha)^(t - 1) A + B (1 - (1 - alpha)^t) / alpha).
  */
 #include "kinds/registry.h"
+#include "model/allowance.h"
+#include "model/weekdays.h"
 #include "numeric/linalg/dense.h"
 #include "numeric/stats/distributions.h"
 #include "numeric/stats/interpolate.h"
@@ -12,10 +14,11 @@
 #include "numeric/stats/summary.h"
 #include "kinds/theta/search.h"
 
-constexpr double LEAST_ALPHA = 0.1;
+constexpr double LEAST_ALPHA = 0.1; /* this and the next are the paper's bounds */
 constexpr double GREATEST_ALPHA = 0.99;
-constexpr int ZOOMS = 4;
-constexpr double SIGNIFICANCE = 0.001;
+constexpr int ZOOMS = 4; /* each narrows the grid 3.5 times, to a last spacing of 0.003 */
+constexpr double SIGNIFICANCE = 0.001; /* of the test for a season */
+constexpr double TIE = 1e-12; /* as a share of a sum of squares, a difference that is rounding */
 constexpr double LEAST_VARIANCE = 1e-24; /* with y scaled to 1, less is rounding */
 
 typedef struct Options {
@@ -30,6 +33,7 @@ typedef struct State {
     int multiplicative;
     AfcReals season; /* by the training slot modulo the period; one 0 without a season */
     double sigma;
+    AfcAllowance allowance;
     int unused_period; /* a season that the series was too short to try, or 0 */
 } State;
 
@@ -48,6 +52,7 @@ static const AfcField state_fields[] = {
     AFC_FLAG(State, multiplicative),
     AFC_ANY_REAL(State, season, AFC_LIST(1, AFC_MAX_PERIOD)),
     AFC_REAL(State, sigma, 0, DBL_MAX),
+    AFC_RECORD(State, allowance, afc_allowance_record),
     AFC_INT(State, unused_period, 0, INT_MAX),
 };
 
@@ -107,7 +112,7 @@ static void choose_season(State *state, const double *y, int n, int period)
 static double *adjust(const State *state, const double *y, int n, int phase)
 {
     double *adjusted = AFC_NEW(double, n);
-    for (int t = 0; t < n; t++, phase = phase + 1 < state->season.count ? phase + 1 : 0) {
+    for (int t = 0; t < n; t++, phase = afc_next_phase(phase, state->season.count)) {
         double season = state->season.at[phase];
         adjusted[t] = state->multiplicative ? y[t] / season : y[t] - season;
     }
@@ -140,7 +145,7 @@ static void search_alpha(const AfcThetaSeries *series, bool optimized, State *st
         double least = INFINITY;
         for (int j = 0; j < AFC_MAX_LANES; j++) {
             double squares = solve_lane(&sums, j, optimized, state);
-            if (squares < least - 1e-12 * sums.ee[j] - LEAST_VARIANCE) {
+            if (squares < least - TIE * sums.ee[j] - LEAST_VARIANCE) {
                 least = squares;
                 best = j;
             }
@@ -191,10 +196,10 @@ static int count_parameters(const Options *options)
 }
 
 /* Where seasons grow with the level, so do errors, and they are measured as shares of it. */
-static double error_size(const AfcModel *model, const AfcData *data, const double *adjusted,
-                         double scale)
+static void measure_errors(const AfcModel *model, const AfcData *data, const double *adjusted,
+                           double scale)
 {
-    const State *state = model->state;
+    State *state = model->state;
     double *errors = predict_adjusted(model, data), known = model->training.observations;
     for (int t = 0; t < data->n; t++) {
         double value = errors[t] / scale;
@@ -202,8 +207,11 @@ static double error_size(const AfcModel *model, const AfcData *data, const doubl
         errors[t] = isnan(data->y[t]) ? NAN : (adjusted[t] - value) / unit;
     }
     double freedom = fmax(known - count_parameters(model->options) - state->season.count + 1, 1);
-    return afc_root_mean_square(errors, data->n) * sqrt(known / freedom) *
-           (state->multiplicative ? 1 : scale);
+    state->sigma = afc_root_mean_square(errors, data->n) * sqrt(known / freedom) *
+                   (state->multiplicative ? 1 : scale);
+    state->allowance =
+        (AfcAllowance){afc_recent_variance_ratio(errors, data->n),
+                       afc_slope_across_cycles(data->y, data->n, state->season.count)};
 }
 
 /* Values are measured from the first, so that the sums keep their digits. */
@@ -237,7 +245,7 @@ static AfcStatus fit(AfcModel *model, const AfcData *data, AfcPurpose purpose)
 {
     const Options *options = model->options;
     State *state = model->state;
-    int n = data->n, period = afc_main_period(data->step, options->period);
+    int n = data->n, period = afc_fitting_period(data, options->period);
     int known = model->training.observations;
     AFC_TRY(afc_require_observations("theta", known, count_parameters(options) + 1));
     double *y = known < n ? afc_interpolate(data->y, n, period) : afc_copy(data->y, (size_t)n);
@@ -249,7 +257,7 @@ static AfcStatus fit(AfcModel *model, const AfcData *data, AfcPurpose purpose)
     for (int i = 0; i < state->season.count && !state->multiplicative; i++)
         state->season.at[i] *= scale;
     estimate(model, data, adjusted, scale);
-    state->sigma = error_size(model, data, adjusted, scale);
+    measure_errors(model, data, adjusted, scale);
     return AFC_OK;
 }
 
@@ -259,7 +267,7 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
     int period = state->season.count;
     int phase = (int)afc_floor_mod(afc_training_offset(model, data), period);
     const double *bases = predict_adjusted(model, data);
-    for (int t = 0; t < data->n + data->horizon; t++, phase = phase + 1 < period ? phase + 1 : 0) {
+    for (int t = 0; t < data->n + data->horizon; t++, phase = afc_next_phase(phase, period)) {
         double season = state->season.at[phase], h = t - data->n;
         path->value[t] = state->multiplicative ? bases[t] * season : bases[t] + season;
         if (path->seasonal)
@@ -275,6 +283,7 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
     for (int lag = 0; lag < afc_memory_length(data); lag++)
         path->memory[lag] = lag == 0 ? 1 : state->alpha;
     path->freedom = afc_max(model->training.observations - count_parameters(model->options), 1);
+    afc_apply_allowance(state->allowance, &model->training, data, path);
     path->has_seasonal = true;
     if (period > 1)
         afc_path_title(path, "Theta[%d]", period);

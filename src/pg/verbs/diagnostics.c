@@ -14,22 +14,44 @@ typedef struct Sample {
 } Sample;
 
 typedef struct Request {
-    int lags; /* AFC_UNSET to choose them */
-    int fitted_parameters;
+    int lags;              /* AFC_UNSET to choose them */
+    int fitted_parameters; /* AFC_UNSET for those of the model that left these residuals */
+    bool counts_start;     /* values that only start the differences count as errors of 0 */
 } Request;
+
+static int optional_int(FunctionCallInfo fcinfo, const char *name, int least, int most)
+{
+    Datum unused;
+    bool is_given = afc_optional_argument(fcinfo, name, &unused);
+    return is_given ? afc_int_argument(fcinfo, name, least, most) : AFC_UNSET;
+}
 
 static Request read_request(FunctionCallInfo fcinfo, int least_lags, int most_lags)
 {
-    Datum unused;
-    bool is_given = afc_optional_argument(fcinfo, "lags", &unused);
-    return (Request){is_given ? afc_int_argument(fcinfo, "lags", least_lags, most_lags)
-                              : AFC_UNSET};
+    return (Request){.lags = optional_int(fcinfo, "lags", least_lags, most_lags)};
+}
+
+static bool has_innovations(const AfcSeries *series)
+{
+    return series->value.meta.innovations.count == series->history;
+}
+
+/* The values to test: for residuals, the model's innovations, which should be white noise. */
+static const double *tested_values(const AfcSeries *series, bool counts_start)
+{
+    if (!has_innovations(series))
+        return series->y;
+    double *values = afc_copy(series->value.meta.innovations.at, (size_t)series->history);
+    for (int t = 0; t < series->history && !counts_start; t++)
+        if (isnan(series->y[t]))
+            values[t] = NAN;
+    return values;
 }
 
 static AfcStatus take_sample(const AfcVerb *verb, const Request *request, Sample *sample)
 {
     const char *function = afc_site(verb->fcinfo)->function;
-    const double *y = verb->series.y;
+    const double *y = tested_values(&verb->series, request->counts_start);
     int n = verb->series.history, known = afc_count_known(y, n);
     *sample = (Sample){.known = known, .lags = request->lags};
     AFC_TRY(afc_require_observations(function, known, 3));
@@ -109,8 +131,14 @@ static AfcStatus emit_kpss(AfcVerb *verb, const void *request)
 static AfcStatus emit_ljung_box(AfcVerb *verb, const void *request)
 {
     Sample sample;
-    int cycles, fitted = ((const Request *)request)->fitted_parameters;
-    AFC_TRY(take_sample(verb, request, &sample));
+    Request asked = *(const Request *)request;
+    int cycles, fitted = afc_max(asked.fitted_parameters, 0);
+    if (asked.fitted_parameters == AFC_UNSET && has_innovations(&verb->series)) {
+        /* As R's checkresiduals. */
+        fitted = afc_max(verb->series.value.meta.arma_terms, 0);
+        asked.counts_start = true;
+    }
+    AFC_TRY(take_sample(verb, &asked, &sample));
     AFC_TRY(two_cycles(verb, &cycles));
     default_lags(&sample,
                  fmax(fitted + 3, fmin(cycles > 2 ? cycles : 10, round(sample.known / 5.0))));
@@ -179,7 +207,7 @@ PG_FUNCTION_INFO_V1(afc_ljung_box_row);
 Datum afc_ljung_box_row(PG_FUNCTION_ARGS)
 {
     Request request = read_request(fcinfo, 1, MOST_LAGS);
-    request.fitted_parameters = afc_int_argument(fcinfo, "fitted_parameters", 0, MOST_LAGS - 1);
+    request.fitted_parameters = optional_int(fcinfo, "fitted_parameters", 0, MOST_LAGS - 1);
     if (request.lags != AFC_UNSET && request.lags <= request.fitted_parameters)
         afc_raise(
             afc_hint(afc_fail(AFC_ARGUMENT, "lags must exceed fitted_parameters, %d, but is %d",
