@@ -17,6 +17,17 @@ AfcComponents afc_components_at(const AfcForecast *forecast, int t)
                            .calendar = path->calendar[t]};
 }
 
+double afc_innovation(const AfcPath *path, int t, double y)
+{
+    assert(path->has_past_spread);
+    if (isinf(path->spread[t]))
+        return 0;
+    double fitted = path->value[t];
+    double error = path->power == 0 ? fitted * log(y / fitted) : y - fitted;
+    double innovation = error / path->spread[t];
+    return isfinite(innovation) ? innovation : NAN;
+}
+
 AfcComponents afc_components_change(AfcComponents earlier, AfcComponents later)
 {
     return (AfcComponents){.value = later.value - earlier.value,

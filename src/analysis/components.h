@@ -14,6 +14,12 @@ typedef struct AfcComponents {
 /* Slot t of a forecast made with AFC_WANT_COMPONENTS: a one-step fit in the history. */
 AfcComponents afc_components_at(const AfcForecast *forecast, int t);
 
+/*
+ * The one-step error of y in slot t over its spread, on the scale that was modelled: R's innovation
+ * residual. It is 0 where y only starts the differences. The path has its past spread.
+ */
+double afc_innovation(const AfcPath *path, int t, double y);
+
 /* The later less the earlier, part by part. */
 AfcComponents afc_components_change(AfcComponents earlier, AfcComponents later);
 

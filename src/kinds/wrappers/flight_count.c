@@ -72,6 +72,7 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
     copy_slots(path->regressors, first->regressors, slots);
     path->has_seasonal = true;
     path->freedom = fmin(path->freedom, first->freedom);
+    path->has_past_spread &= first->has_past_spread;
     path->is_count |= first->is_count;
     if (first->unfinished.probability > path->unfinished.probability)
         path->unfinished = first->unfinished;

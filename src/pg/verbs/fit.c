@@ -24,11 +24,25 @@ static double finite_or_missing(double value)
     return isfinite(value) ? value : NAN;
 }
 
+static AfcReals innovations_of(AfcSeries *series, const AfcPath *path)
+{
+    if (!path->has_past_spread)
+        return (AfcReals){};
+    AfcReals innovations = {series->history, AFC_NEW(double, series->history)};
+    for (int step = 0; step < series->history; step++)
+        innovations.at[step] =
+            afc_innovation(path, afc_step_slot(&series->timeline, step), series->y[step]);
+    return innovations;
+}
+
 static AfcStatus residuals(AfcVerb *verb, const void *unused)
 {
     AfcSeries *series = &verb->series;
     AfcForecast forecast;
     AFC_TRY(afc_verb_forecast(verb, series->history, 0, AFC_WANT_FITS, &forecast));
+    series->value.meta.innovations = innovations_of(series, forecast.path);
+    series->value.meta.arma_terms =
+        forecast.path->has_past_spread ? forecast.path->arma_terms : AFC_UNSET;
     for (int step = 0; step < series->history; step++)
         series->y[step] = finite_or_missing(
             series->y[step] - forecast.path->value[afc_step_slot(&series->timeline, step)]);
