@@ -54,3 +54,20 @@ CREATE AGGREGATE series(ts @input@, y float8, x float8[]) (
 COMMENT ON AGGREGATE series(@input@, float8, float8[]) IS 'Collects rows, in any order, into a series with regressors';
 
 -- end for
+
+-- since 0.2.0
+-- date_part() and many loaders give whole numbers as float8.
+CREATE AGGREGATE series(ts float8, y float8) (
+    SFUNC = aviafc_series_add, STYPE = internal, FINALFUNC = aviafc_bigint_series, PARALLEL = SAFE,
+    COMBINEFUNC = aviafc_cells_combine, SERIALFUNC = aviafc_cells_serialize, DESERIALFUNC = aviafc_cells_deserialize);
+COMMENT ON AGGREGATE series(float8, float8) IS 'Collects rows, in any order, into a series';
+
+CREATE AGGREGATE series(ts float8, y float8, x float8) (
+    SFUNC = aviafc_series_add, STYPE = internal, FINALFUNC = aviafc_bigint_series, PARALLEL = SAFE,
+    COMBINEFUNC = aviafc_cells_combine, SERIALFUNC = aviafc_cells_serialize, DESERIALFUNC = aviafc_cells_deserialize);
+COMMENT ON AGGREGATE series(float8, float8, float8) IS 'Collects rows, in any order, into a series with one regressor';
+
+CREATE AGGREGATE series(ts float8, y float8, x float8[]) (
+    SFUNC = aviafc_series_add, STYPE = internal, FINALFUNC = aviafc_bigint_series, PARALLEL = SAFE,
+    COMBINEFUNC = aviafc_cells_combine, SERIALFUNC = aviafc_cells_serialize, DESERIALFUNC = aviafc_cells_deserialize);
+COMMENT ON AGGREGATE series(float8, float8, float8[]) IS 'Collects rows, in any order, into a series with regressors';

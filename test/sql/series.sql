@@ -1,6 +1,6 @@
 -- Building series and finding their step. Expected times are read off the calendar.
 \ir support/common.sql
-SELECT no_plan();
+SELECT plan(97);
 
 CREATE FUNCTION next_times(times anyarray, steps int) RETURNS text LANGUAGE sql AS $$
     SELECT string_agg(f.ts::text, ', ' ORDER BY step)
@@ -17,12 +17,27 @@ SELECT is(next_times(times::date[], 3), want, description) FROM (VALUES
     ('{2021-01-01,2022-01-01,2023-01-01}', '2024-01-01, 2025-01-01, 2026-01-01', 'years'),
     ('{2023-12-18,2023-12-25,2024-01-01,2024-01-15}', '2024-01-22, 2024-01-29, 2024-02-05', 'weeks with a gap'),
     ('{2024-02-27,2024-02-25,2024-02-26}', '2024-02-28, 2024-02-29, 2024-03-01', 'days in any order'),
+    ('{2023-08-31,2023-09-29,2023-10-31,2023-11-30,2023-12-29,2024-01-31,2024-02-29,2024-03-28}', '2024-04-30, 2024-05-31, 2024-06-28',
+     'the last business day, once before Good Friday'),
+    ('{2023-07-03,2023-08-01,2023-09-01,2023-10-09,2023-11-01,2023-12-01,2024-01-02,2024-02-01,2024-03-01}', '2024-04-01, 2024-05-01, 2024-06-03',
+     'the first business day, after holidays'),
+    ('{2022-06-30,2022-09-30,2022-12-30,2023-03-31,2023-06-30,2023-09-29,2023-12-29}', '2024-03-29, 2024-06-28, 2024-09-30', 'the last business day of a quarter'),
+    ('{2023-08-31,2023-09-28,2023-10-31,2023-11-30,2023-12-31,2024-01-31,2024-02-29,2024-03-31}', '2024-04-30, 2024-05-30, 2024-06-30',
+     'a working week from Sunday to Thursday'),
+    ('{2024-03-15,2024-04-15,2024-05-15,2024-06-17,2024-07-15}', '2024-08-15, 2024-09-16, 2024-10-15', 'the 15th, or the next business day'),
+    ('{2024-01-26,2024-02-23,2024-03-29,2024-04-26,2024-05-31,2024-06-28}', '2024-07-26, 2024-08-30, 2024-09-27', 'the last Friday'),
+    ('{2024-01-09,2024-02-13,2024-03-12,2024-04-09,2024-05-14,2024-06-11}', '2024-07-09, 2024-08-13, 2024-09-10', 'the second Tuesday'),
+    ('{2024-01-05,2024-02-02,2024-03-01,2024-03-29,2024-04-26,2024-05-24}', '2024-06-21, 2024-07-19, 2024-08-16', 'every four weeks'),
     ('{1899-11-01,1899-12-01,1900-01-01}', '1900-02-01, 1900-03-01, 1900-04-01', 'old months')
 ) AS cases (times, want, description);
 
 SELECT is(next_times('{2019,2020,2021}'::int[], 2), '2022, 2023', 'years as numbers');
 SELECT is(next_times('{-10,-5,0}'::bigint[], 2), '5, 10', 'numbers five apart');
 SELECT is(next_times('{2019.0,2020,2021}'::numeric[], 1), '2022', 'what extract gives');
+SELECT is(next_times('{2019,2020,2021}'::float8[], 1), '2022', 'what date_part gives');
+SELECT is(next_times('{2019,2020,2021}'::real[], 1), '2022', 'years as real');
+SELECT is(next_times(ARRAY(SELECT generate_series(2001, 2012)), 1), '2013', 'the years 2001 to 2012 are not months');
+SELECT is(next_times('{1,2,3,4,5,6,7,8,9,10,11,12}'::int[], 1), '13', 'nor are twelve counts');
 SELECT is(next_times('{2024-01-01 23:15,2024-01-01 23:30,2024-01-01 23:45}'::timestamp[], 1),
           '2024-01-02 00:00:00', 'quarter hours');
 
@@ -93,6 +108,33 @@ SELECT results_eq(
           (SELECT series(t, y, ARRAY[a, b]) FROM (VALUES (1, 1, 10, 20), (2, 2, 11, 21), (3, NULL, 12, NULL)) AS v (t, y, a, b)),
           2, naive())) WHERE ts > 2$$,
     $$VALUES (NULL::float8, '{12,21}'::float8[]), (NULL, '{12,21}')$$, 'each regressor goes on from its own last value');
+
+-- Times as people keep them
+CREATE TABLE days AS SELECT d::date FROM generate_series(date '2021-01-01', '2023-03-20', '1 day') AS d;
+SELECT fails_like(format('SELECT forecast(series(ts, 1), 1) FROM (SELECT DISTINCT to_char(d, %L)::bigint AS ts FROM days) AS spelt', form),
+                  format('22000: %%look like%%, ''%s'')%%', cure), 'numbers spelt ' || form)
+FROM (VALUES ('YYMM', 'YYMM'), ('YYQ', 'YY-MM'), ('IYIW', 'IYIW'), ('YYMMDD', 'YYMMDD'), ('YYYYDDD', 'YYYYDDD'), ('MMYYYY', 'MMYYYY'),
+             ('DDMMYYYY', 'DDMMYYYY'), ('MMDDYYYY', 'MMDDYYYY'), ('YYYYMMDDHH24MI', 'YYYYMMDDHH24MI'),
+             ('YYYYMMDDHH24MISS', 'YYYYMMDDHH24MISS')) AS spellings (form, cure);
+SELECT fails_like(format('SELECT forecast(series(%s, 1), 1) FROM days WHERE %s', ts, kept), '22000: ' || want, name)
+FROM (SELECT 'make_date(extract(year FROM d)::int, extract(day FROM d)::int, extract(month FROM d)::int)' AS swapped,
+             'extract(day FROM d)' AS day) AS words,
+LATERAL (VALUES
+    ('swapped months', swapped, day || ' = 1', '%swapped%DateStyle%'),
+    ('swapped quarters', swapped, $$d = date_trunc('quarter', d)$$, '%swapped%DateStyle%'),
+    ('days, swapped where they can be', format('CASE WHEN %s <= 12 THEN %s ELSE d END', day, swapped), 'true', '%swapped%DateStyle%'),
+    ('weeks, swapped where they can be', format('CASE WHEN %s <= 12 THEN %s ELSE d END', day, swapped), 'extract(dow FROM d) = 1', '%swapped%DateStyle%'),
+    ('months of 4, 4 and 5 weeks', 'd', $$(d - '2021-01-03') % 91 IN (0, 28, 56)$$, '%fiscal months%Number the periods%period => 12%'),
+    ('the 1st and the 15th', 'd', day || ' IN (1, 15)', '%2 periods in each month%period => 24%'),
+    ('the 15th and the last', 'd', day || ' = 15 OR extract(day FROM d + 1) = 1', '%2 periods in each month%period => 24%'),
+    ('thirds of a month', 'd', day || ' IN (1, 11, 21)', '%3 periods in each month%period => 36%'),
+    ('weeks from 1 January', 'd', 'extract(doy FROM d)::int % 7 = 1', '%start anew%period => 53%'),
+    ('a spreadsheet''s months', $$d - '1899-12-30'$$, day || ' = 1', '%spreadsheet%1899-12-30%'),
+    ('years with a fraction', $$date_part('year', d) + (date_part('month', d) - 1) / 12$$, day || ' = 1', '%not a whole number%make_date%')
+) AS cases (name, ts, kept, want);
+SELECT is((forecast(align(series(d, 1), '1 day'), 1, naive())).ts, '2023-01-13', 'a stated step says that such days are meant')
+FROM days WHERE to_char(d, 'MMDD') <= '0112';
+SELECT is((forecast(series(d, 1), 1, naive())).ts, '2023-03-21', 'weekdays alone are not swapped') FROM days WHERE extract(isodow FROM d) < 6;
 
 -- Bad data
 SELECT fails_like(format('SELECT forecast(series(t::%s, y::float8), 1) FROM (VALUES %s) AS v (t, y)', type, rows), '22000: ' || want, want)

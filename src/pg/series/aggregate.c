@@ -2,11 +2,15 @@
 #include "pg/runtime/arrays.h"
 #include "pg/series/value.h"
 
+#include "catalog/namespace.h"
 #include "miscadmin.h"
+#include "utils/float.h"
+#include "utils/guc.h"
 #include "utils/numeric.h"
 
 #include "pg/runtime/cells.h"
 #include "pg/series/order.h"
+#include "pg/series/zones.h"
 
 /* A row is these cells, then its x. */
 enum { TIME, VALUE, SHAPE, HEAD };
@@ -34,6 +38,14 @@ static int64 whole_number(Datum number, int64 *shape)
     return 0;
 }
 
+static int64 whole_real(double number, int64 *shape)
+{
+    if (fabs(number) < 0x1p63 && number == floor(number))
+        return (int64)number;
+    *shape |= NOT_WHOLE;
+    return 0;
+}
+
 static int64 time_argument(FunctionCallInfo fcinfo, int64 *shape)
 {
     if (PG_ARGISNULL(1)) {
@@ -48,6 +60,8 @@ static int64 time_argument(FunctionCallInfo fcinfo, int64 *shape)
         return PG_GETARG_INT16(1);
     case INT4OID:
         return PG_GETARG_INT32(1);
+    case FLOAT8OID:
+        return whole_real(PG_GETARG_FLOAT8(1), shape);
     case NUMERICOID:
         return whole_number(PG_GETARG_DATUM(1), shape);
     default:
@@ -111,8 +125,10 @@ static AfcStatus find_fault(const AfcCell *row, const AfcClock *clock, int *usua
     int64 shape = row[SHAPE].whole;
     int width = (int)(shape & WIDTH);
     if (shape & NOT_WHOLE)
-        return afc_hint(afc_fail(AFC_DATA, "a time is not a whole number in the range of bigint"),
-                        "Number the periods 1, 2, 3 and so on, or use dates.");
+        return afc_hint(
+            afc_fail(AFC_DATA, "a time is not a whole number in the range of bigint"),
+            "Number the periods 1, 2, 3 and so on, or use dates. For a year with a fraction, use "
+            "make_date(floor(ts)::int, round(12 * (ts - floor(ts)))::int + 1, 1).");
     if (shape & NULL_X)
         return AFC_OK;
     if (*usual_width < 0)
@@ -137,6 +153,37 @@ static void copy_row(const AfcCell *row, int i, AfcSeriesValue *value)
     }
 }
 
+/* postgres_fdw opens each session with these settings, whatever the user's own session has. */
+static bool is_foreign_session(void)
+{
+    const char *zone = pg_get_timezone_name(session_timezone);
+    if (strcmp(zone, "UTC") != 0 && strcmp(zone, "GMT") != 0)
+        return false;
+    return strcmp(application_name, "postgres_fdw") == 0 ||
+           (strcmp(namespace_search_path, "pg_catalog") == 0 && extra_float_digits == 3 &&
+            IntervalStyle == INTSTYLE_POSTGRES);
+}
+
+/*
+ * Behind postgres_fdw, the zone is the one that a direct connection would start with. If that is
+ * UTC, it may be no more than the server's default, with the real zone set by each client.
+ */
+static void record_zone(AfcSeriesValue *value)
+{
+    value->clock.zone = session_timezone;
+    if (is_foreign_session()) {
+        /* As a name, a bare offset would have POSIX's opposite sign. */
+        const char *name = GetConfigOptionResetString("timezone");
+        pg_tz *zone = isalpha((unsigned char)name[0]) ? afc_find_zone(name) : nullptr;
+        long offset;
+        if (!zone || (pg_get_timezone_offset(zone, &offset) && offset == 0))
+            value->meta.time_zone_unknown = true;
+        else
+            value->clock.zone = zone;
+    }
+    value->meta.time_zone = pg_get_timezone_name(value->clock.zone);
+}
+
 PG_FUNCTION_INFO_V1(afc_series_finish);
 Datum afc_series_finish(PG_FUNCTION_ARGS)
 {
@@ -144,10 +191,8 @@ Datum afc_series_finish(PG_FUNCTION_ARGS)
     TupleDesc type = afc_site(fcinfo)->result;
     AfcSeriesValue value = {.row_type = type->tdtypeid, .clock.type = afc_series_time_type(type)};
     afc_record_reset(&afc_meta_record, &value.meta);
-    if (value.clock.type == TIMESTAMPTZOID) {
-        value.clock.zone = session_timezone;
-        value.meta.time_zone = pg_get_timezone_name(session_timezone);
-    }
+    if (value.clock.type == TIMESTAMPTZOID)
+        record_zone(&value);
 
     AfcScope *scope = afc_scope_open();
     const AfcTimedRow *order = sorted_rows(cells, &value.regressors);

@@ -14,6 +14,13 @@
 /* Month labels that wander by this many days, such as the middle day, still mean their months. */
 constexpr int LABEL_SLACK = 3;
 
+/* In the years 1 to 9999, and one more at each end for a time zone. */
+constexpr int MOST_MONTHS = 9999 * 12 + 2;
+
+/* Swapped days and months are looked for once this many steps are missing. */
+constexpr int MANY_MISSING = 20;
+constexpr int FEWEST_SWAPPED = 6;
+
 typedef struct Candidate {
     bool fits;
     AfcTimeline timeline;
@@ -76,12 +83,17 @@ static Candidate try_grid(const AfcSeriesValue *value, AfcGrid grid, const int64
     return candidate;
 }
 
+static int day_or_last(AfcMonthDay date)
+{
+    return date.is_last ? AFC_LAST_OF_MONTH : date.day;
+}
+
 /* `wander` gets the range of the days that label the months: 0 if one rule gives them all. */
 static Candidate try_months(const AfcSeriesValue *value, const int64 *wall, int stated, int *wander)
 {
     int64 time_of_day = afc_floor_mod(wall[0], USECS_PER_DAY);
-    int64 *months = AFC_NEW(int64, afc_min(value->rows, 10000 * 12 + 2));
-    int earliest = 31, latest = 1;
+    int64 *months = AFC_NEW(int64, afc_min(value->rows, MOST_MONTHS));
+    int earliest = AFC_LAST_OF_MONTH, latest = 1;
     AfcMonthDay date = {};
     for (int i = 0; i < value->rows; i++) {
         date = afc_month_day(wall[i]);
@@ -89,12 +101,15 @@ static Candidate try_months(const AfcSeriesValue *value, const int64 *wall, int 
             afc_floor_mod(wall[i], USECS_PER_DAY) != time_of_day)
             return (Candidate){};
         months[i] = date.month;
-        earliest = afc_min(earliest, date.is_last ? 31 : date.day);
+        earliest = afc_min(earliest, day_or_last(date));
         latest = afc_max(latest, date.day);
     }
     *wander = afc_max(latest - earliest, 0);
     Candidate candidate = try_grid(value, AFC_GRID_MONTHS, months, stated);
-    candidate.timeline.label_day = *wander == 0 ? earliest : date.is_last ? 31 : date.day;
+    AfcMonthLabel *label = &candidate.timeline.label;
+    label->day = *wander == 0 ? earliest : day_or_last(date);
+    if (*wander > 0)
+        afc_find_weekday_label(wall, value->rows, label);
     candidate.timeline.time_of_day = time_of_day;
     return candidate;
 }
@@ -147,8 +162,9 @@ static Candidate choose_grid(const AfcSeriesValue *value, const int64 *wall)
     if (months.fits && wander == 0 && count_steps(&months, value->rows) == value->rows - 1)
         return months;
     Candidate clock = try_clocks(value, wall, 0);
+    bool means_months = wander <= LABEL_SLACK || months.timeline.label.direction != 0;
     if (wander > 0)
-        return clock.fits || wander > LABEL_SLACK ? clock : months;
+        return means_months && !clock.fits ? months : clock;
     return count_steps(&months, value->rows) <= count_steps(&clock, value->rows) ? months : clock;
 }
 
@@ -165,7 +181,7 @@ static int first_stray(const AfcSeriesValue *value, const int64 *wall)
     for (int i = 0; i < rows; i++) {
         CHECK_FOR_INTERRUPTS();
         AfcMonthDay date = monthly ? afc_month_day(wall[i]) : (AfcMonthDay){};
-        int64 day = date.is_last ? 31 : date.day;
+        int64 day = day_or_last(date);
         phases[i] = (double)(monthly ? day * USECS_PER_DAY + afc_floor_mod(wall[i], USECS_PER_DAY)
                                      : afc_floor_mod(wall[i] - wall[0], Max(gap, 1)));
     }
@@ -182,6 +198,7 @@ static AfcStatus explain_irregular(const AfcSeriesValue *value, const int64 *wal
         return afc_hint(afc_fail(AFC_DATA, "the step cannot be inferred from one row, at %s",
                                  afc_time_text(&value->clock, value->ts[0])),
                         "State it with align(s, step => ...).");
+    AFC_TRY(afc_suspect_uneven_periods(value, wall));
     bool stated = !isnan(value->meta.step) || value->meta.step_months != AFC_UNSET;
     AfcStatus failure = afc_fail(AFC_DATA, "the times are not on %s step, first at %s",
                                  stated ? "the stated" : "a regular",
@@ -194,12 +211,63 @@ static AfcStatus explain_irregular(const AfcSeriesValue *value, const int64 *wal
                                       : "");
 }
 
+static int64 count_missing(const Candidate *candidate, int rows)
+{
+    return count_steps(candidate, rows) - (rows - 1);
+}
+
+/* Read in the wrong DateStyle, the first twelve days of a month become one day of twelve months. */
+static AfcStatus suspect_swapped_dates(const AfcSeriesValue *value, const int64 *wall,
+                                       const Candidate *chosen)
+{
+    int rows = value->rows;
+    int64 missing = count_missing(chosen, rows);
+    bool stated = !isnan(value->meta.step) || value->meta.step_months != AFC_UNSET;
+    if (value->clock.type == INT8OID || rows < FEWEST_SWAPPED || missing < MANY_MISSING ||
+        (stated && chosen->fits))
+        return AFC_OK;
+    AfcTimedRow *unsorted = AFC_NEW(AfcTimedRow, rows);
+    int example = -1;
+    for (int i = 0; i < rows; i++) {
+        CHECK_FOR_INTERRUPTS();
+        int64 time_of_day = afc_floor_mod(wall[i], USECS_PER_DAY);
+        /* Hours often have gaps, and would be sorted again for nothing. */
+        if (chosen->fits && time_of_day != afc_floor_mod(wall[0], USECS_PER_DAY))
+            return AFC_OK;
+        AfcMonthDay date = afc_month_day(wall[i]);
+        int of_year = (int)afc_floor_mod(date.month, 12) + 1;
+        unsorted[i].time = wall[i];
+        if (date.day <= 12 && date.day != of_year) {
+            unsorted[i].time =
+                afc_month_time(date.month - of_year + date.day, of_year) + time_of_day;
+            example = i;
+        }
+    }
+    if (example < 0)
+        return AFC_OK;
+    const AfcTimedRow *sorted = afc_sort_by_time(unsorted, rows);
+    AfcSeriesValue swapped = {
+        .clock.type = TIMESTAMPOID, .meta = value->meta, .rows = rows, .ts = AFC_NEW(int64, rows)};
+    for (int i = 0; i < rows; i++)
+        swapped.ts[i] = sorted[i].time;
+    Candidate mended = choose_grid(&swapped, swapped.ts);
+    if (count_missing(&mended, rows) > Min(missing, rows) / 10)
+        return AFC_OK;
+    return afc_hint(
+        afc_fail(AFC_DATA, "times such as %s look like dates whose day and month were swapped",
+                 afc_time_text(&value->clock, value->ts[example])),
+        "Load them again with the DateStyle that they were written in, DMY or MDY, or with "
+        "to_date(). If they are right, state their step with align(s, step => ...).");
+}
+
 AfcStatus afc_infer_timeline(const AfcSeriesValue *value, AfcTimeline *timeline, int64 *steps)
 {
     const int64 *wall = wall_times(value);
     AFC_TRY(afc_suspect_spelling(value));
+    AFC_TRY(afc_require_known_zone(value));
     Candidate chosen = choose_grid(value, wall);
     AFC_TRY(afc_suspect_zone(value, chosen.fits ? &chosen.timeline : nullptr));
+    AFC_TRY(suspect_swapped_dates(value, wall, &chosen));
     if (!chosen.fits)
         return explain_irregular(value, wall);
 

@@ -1,83 +1,16 @@
 #include "pg/series/suspicion.h"
 
-#define QUARTER_HOUR (15 * USECS_PER_MINUTE)
+#include "miscadmin.h"
+#include "port/pg_bitutils.h"
 
-static bool is_year(int64 number)
-{
-    return number >= 1900 && number <= 2100;
-}
+constexpr int64 QUARTER_HOUR = 15 * USECS_PER_MINUTE;
 
-static bool spells_part(int64 number, int base, int most)
-{
-    return is_year(number / base) && number % base >= 1 && number % base <= most;
-}
+/* A gap of up to this many steps at either end is never taken for a mistyped time. */
+constexpr int LONGEST_GAP = 60;
+constexpr int LONGEST_SPARSE_GAP = 3650;
 
-static bool spells_quarter(int64 number)
-{
-    return spells_part(number, 10, 4);
-}
-
-static bool spells_month(int64 number)
-{
-    return spells_part(number, 100, 12);
-}
-
-static bool spells_week(int64 number)
-{
-    return spells_part(number, 100, 53);
-}
-
-static bool spells_day(int64 number)
-{
-    return spells_month(number / 100) && number % 100 >= 1 && number % 100 <= 31;
-}
-
-static bool spells_hour(int64 number)
-{
-    return spells_day(number / 100) && number % 100 <= 24;
-}
-
-static bool spells_epoch_seconds(int64 number)
-{
-    return number >= 100000000 && number < INT64CONST(5000000000) && number % 60 == 0;
-}
-
-static bool spells_epoch_milliseconds(int64 number)
-{
-    return number % 1000 == 0 && spells_epoch_seconds(number / 1000);
-}
-
-static const struct {
-    bool (*matches)(int64 number);
-    const char *meaning, *cure;
-} spellings[] = {
-    {spells_quarter, "years and quarters", "to_date(ts / 10 || '-' || ts % 10 * 3 - 2, 'YYYY-MM')"},
-    {spells_month, "years and months", "to_date(ts::text, 'YYYYMM')"},
-    {spells_week, "years and weeks", "to_date(ts::text, 'IYYYIW')"},
-    {spells_day, "dates", "to_date(ts::text, 'YYYYMMDD')"},
-    {spells_hour, "dates and hours", "to_timestamp(ts::text, 'YYYYMMDDHH24')"},
-    {spells_epoch_seconds, "epoch seconds", "to_timestamp(ts)"},
-    {spells_epoch_milliseconds, "epoch milliseconds", "to_timestamp(ts / 1000)"},
-};
-
-AfcStatus afc_suspect_spelling(const AfcSeriesValue *value)
-{
-    if (value->clock.type != INT8OID || !isnan(value->meta.step))
-        return AFC_OK;
-    for (int k = 0; k < AFC_COUNT(spellings); k++) {
-        int matched = 0;
-        while (matched < value->rows && spellings[k].matches(value->ts[matched]))
-            matched++;
-        if (matched == value->rows)
-            return afc_hint(
-                afc_fail(AFC_DATA, "times such as %s look like %s, not a count of steps",
-                         afc_time_text(&value->clock, value->ts[0]), spellings[k].meaning),
-                "Convert them with %s. If they are plain numbers, say so with "
-                "align(s, step => ...).",
-                spellings[k].cure);
-    }
-    return AFC_OK;
-}
+/* Fewer rows than this fit a pattern of periods by chance. */
+constexpr int FEWEST_PERIODS = 6;
 
 /* Zones lie from 12 hours behind UTC to 14 ahead, in quarters of an hour. */
 static bool starts_a_month_somewhere(int64 instant)
@@ -93,8 +26,8 @@ AfcStatus afc_suspect_zone(const AfcSeriesValue *value, const AfcTimeline *timel
         return AFC_OK;
     /* Seen from further west, a month's start is late on the last day of the month before. */
     bool may_be_month_before = timeline && timeline->grid == AFC_GRID_MONTHS &&
-                               timeline->label_day == 31 && timeline->time_of_day > 0 &&
-                               value->meta.time_zone_stated != true;
+                               timeline->label.day == AFC_LAST_OF_MONTH &&
+                               timeline->time_of_day > 0 && value->meta.time_zone_stated != true;
     if (timeline ? !may_be_month_before : value->rows == 1)
         return AFC_OK;
     for (int i = 0; i < value->rows; i++)
@@ -107,6 +40,99 @@ AfcStatus afc_suspect_zone(const AfcSeriesValue *value, const AfcTimeline *timel
                     "Name the zone with align(s, time_zone => ...), or build the series on dates.");
 }
 
+AfcStatus afc_require_known_zone(const AfcSeriesValue *value)
+{
+    if (value->meta.time_zone_unknown != true || value->meta.time_zone_stated == true)
+        return AFC_OK;
+    /* Days that begin at midnight in UTC are UTC's own, whoever reads them. */
+    int row = 0;
+    while (row < value->rows && value->ts[row] % USECS_PER_DAY == 0)
+        row++;
+    if (row == value->rows)
+        return AFC_OK;
+    return afc_hint(
+        afc_fail(AFC_DATA,
+                 "the series' time zone is unknown, since postgres_fdw does not pass it on"),
+        "Name it with align(s, time_zone => ...), even if it is UTC, or give this "
+        "database one with ALTER DATABASE ... SET timezone.");
+}
+
+/* A retailer's or an airline's fiscal months: four or five weeks, and six at a long year's end. */
+static bool are_whole_week_months(const int64 *wall, int rows)
+{
+    constexpr int64 week = 7 * USECS_PER_DAY;
+    int usual = 0, long_months = 0;
+    for (int i = 1; i < rows; i++) {
+        int64 gap = wall[i] - wall[i - 1];
+        if (gap % week != 0 || gap < 4 * week)
+            return false;
+        usual += gap <= 6 * week;
+        long_months += gap == 5 * week;
+    }
+    return long_months > 0 && usual > rows * 3 / 4;
+}
+
+/* How many days of the month label all the rows, as with the 1st and the 15th. */
+static int count_days_of_month(const int64 *wall, int rows)
+{
+    uint32 days = 0, days_before_last = 0;
+    for (int i = 0; i < rows; i++) {
+        CHECK_FOR_INTERRUPTS();
+        AfcMonthDay date = afc_month_day(wall[i]);
+        days |= 1U << date.day;
+        days_before_last |= date.is_last ? 1U : 1U << date.day;
+    }
+    return afc_min(pg_popcount32(days), pg_popcount32(days_before_last));
+}
+
+/* If every gap but that into a new year is a week: 53 where the odd days stand alone, else 52. Or
+ * 0. */
+static int count_weeks_of_the_year(const int64 *wall, int rows)
+{
+    int weeks = 0, each_year = 0;
+    for (int i = 1; i < rows; i++) {
+        CHECK_FOR_INTERRUPTS();
+        AfcMonthDay date = afc_month_day(wall[i]);
+        int64 gap = wall[i] - wall[i - 1];
+        if (gap == 7 * USECS_PER_DAY)
+            weeks++;
+        else if (date.month % 12 == 0 && date.day == 1)
+            each_year = gap < 7 * USECS_PER_DAY ? 53 : 52;
+        else
+            return 0;
+    }
+    return weeks > rows / 2 ? each_year : 0;
+}
+
+AfcStatus afc_suspect_uneven_periods(const AfcSeriesValue *value, const int64 *wall)
+{
+    int rows = value->rows;
+    if (value->clock.type == INT8OID || rows < FEWEST_PERIODS)
+        return AFC_OK;
+    int months = afc_month_day(wall[rows - 1]).month - afc_month_day(wall[0]).month + 1;
+    int each_month = count_days_of_month(wall, rows),
+        each_year = count_weeks_of_the_year(wall, rows);
+    const char *periods = nullptr;
+    if (are_whole_week_months(wall, rows)) {
+        periods = "fiscal months of four and five weeks";
+        each_year = 12;
+    } else if (each_year > 0) {
+        periods = "weeks that start anew each 1 January";
+    } else if (each_month > 1 && months > 2 && each_month == lround((double)rows / months) &&
+               each_month <= 4) {
+        periods = afc_format("%d periods in each month", each_month);
+        each_year = 12 * each_month;
+    }
+    if (!periods)
+        return AFC_OK;
+    return afc_hint(
+        afc_fail(AFC_DATA, "times such as %s look like %s, which are not of one length",
+                 afc_time_text(&value->clock, value->ts[0]), periods),
+        "Number the periods 1, 2, 3 and so on, as with dense_rank() OVER (ORDER BY ts), and give "
+        "the model their season, as in auto(period => %d).",
+        each_year);
+}
+
 AfcStatus afc_suspect_ends(const AfcSeriesValue *value, const int64 *steps)
 {
     int last = value->rows - 1;
@@ -114,7 +140,7 @@ AfcStatus afc_suspect_ends(const AfcSeriesValue *value, const int64 *steps)
         return AFC_OK;
     /* Rows that are declared sparse may well begin or end with a long gap. */
     bool sparse = !isnan(value->meta.fill) || !isnan(value->meta.step);
-    int64 harmless = sparse ? 3650 : 60;
+    int64 harmless = sparse ? LONGEST_SPARSE_GAP : LONGEST_GAP;
     const struct {
         int row, neighbour;
         int64 gap;

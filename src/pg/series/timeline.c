@@ -1,27 +1,8 @@
 #include "pg/series/timeline.h"
 
-#include "utils/datetime.h"
-
+/* Timestamps end in the year 294276, and begin in 4713 BC. */
 constexpr int LAST_YEAR = 290000;
-
-static int days_in_month(int year, int month)
-{
-    return day_tab[isleap(year)][month - 1];
-}
-
-AfcMonthDay afc_month_day(int64 wall)
-{
-    int year, month, day;
-    afc_date_of_day((int)afc_floor_div(wall, USECS_PER_DAY), &year, &month, &day);
-    return (AfcMonthDay){(year - 2000) * 12 + month - 1, day, day == days_in_month(year, month)};
-}
-
-int64 afc_month_time(int64 month, int day)
-{
-    int year = 2000 + (int)afc_floor_div(month, 12), of_year = (int)afc_floor_mod(month, 12) + 1;
-    return afc_day_of_date(year, of_year, afc_min(day, days_in_month(year, of_year))) *
-           USECS_PER_DAY;
-}
+constexpr int FIRST_YEAR = -4000;
 
 int64 afc_step_time(const AfcTimeline *timeline, int step)
 {
@@ -29,7 +10,7 @@ int64 afc_step_time(const AfcTimeline *timeline, int step)
     if (timeline->grid == AFC_GRID_ELAPSED)
         return units;
     if (timeline->grid == AFC_GRID_MONTHS)
-        units = afc_month_time(units, timeline->label_day) + timeline->time_of_day;
+        units = afc_label_time(timeline->label, units) + timeline->time_of_day;
     return afc_instant(&timeline->clock, units);
 }
 
@@ -63,7 +44,7 @@ static bool reaches(const AfcTimeline *timeline, double step)
                        ? units / 12
                        : units / (AFC_DAYS_PER_YEAR * (double)USECS_PER_DAY);
     return 2000 + years < LAST_YEAR &&
-           (timeline->clock.type == INT8OID ? years > -LAST_YEAR : 2000 + years > -4000);
+           (timeline->clock.type == INT8OID ? years > -LAST_YEAR : 2000 + years > FIRST_YEAR);
 }
 
 AfcStatus afc_check_reach(const AfcTimeline *timeline, int steps)
@@ -89,6 +70,13 @@ static const char *label_position(const AfcLabeller *labeller, int64_t position)
     return afc_time_text(&timeline->clock, time);
 }
 
+static AfcStepUnit unit_of(const AfcTimeline *timeline)
+{
+    if (timeline->grid == AFC_GRID_MONTHS)
+        return AFC_MONTHS;
+    return timeline->clock.type == INT8OID ? AFC_NUMBERS : AFC_MICROSECONDS;
+}
+
 void afc_finish_timeline(AfcTimeline *timeline)
 {
     timeline->labeller.label = label_position;
@@ -98,12 +86,10 @@ void afc_finish_timeline(AfcTimeline *timeline)
     if (timeline->follows_clock)
         first = afc_wall_time(&timeline->clock, first);
     /* A quarter or year labelled by its last day began in an earlier month. */
-    if (timeline->grid == AFC_GRID_MONTHS && timeline->label_day == 31)
+    if (timeline->grid == AFC_GRID_MONTHS && timeline->label.day == AFC_LAST_OF_MONTH)
         first -= timeline->size - 1;
     timeline->step = (AfcStep){
-        .unit = timeline->grid == AFC_GRID_MONTHS ? AFC_MONTHS
-                : timeline->clock.type == INT8OID ? AFC_NUMBERS
-                                                  : AFC_MICROSECONDS,
+        .unit = unit_of(timeline),
         .size = timeline->size,
         .phase = afc_floor_mod(first, timeline->size),
     };

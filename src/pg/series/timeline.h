@@ -8,6 +8,7 @@
 #ifndef AFC_TIMELINE_H
 #define AFC_TIMELINE_H
 
+#include "pg/series/month_label.h"
 #include "pg/series/value.h"
 
 #include "model/data.h"
@@ -17,9 +18,9 @@ typedef enum AfcGrid : int { AFC_GRID_MONTHS, AFC_GRID_WALL, AFC_GRID_ELAPSED } 
 typedef struct AfcTimeline {
     AfcLabeller labeller;
     AfcClock clock;
-    AfcGrid grid;       /* numbers are on the elapsed grid */
-    int64 origin, size; /* step 0, and a step's length: in months, or else like a time */
-    int label_day;      /* on the month grid: the day that labels a month; 31 is its last */
+    AfcGrid grid;        /* numbers are on the elapsed grid */
+    int64 origin, size;  /* step 0, and a step's length: in months, or else like a time */
+    AfcMonthLabel label; /* on the month grid */
     int64 time_of_day;
     bool follows_clock; /* slots are not steps */
     AfcStep step;
@@ -43,16 +44,5 @@ int afc_step_slot(AfcTimeline *timeline, int step);
 
 /* The step whose period holds this time; it may lie outside the series. */
 int64 afc_step_holding(AfcTimeline *timeline, int64 time);
-
-/* A wall-clock time as months since 2000-01, the day of the month, and whether that is its last. */
-typedef struct AfcMonthDay {
-    int month, day;
-    bool is_last;
-} AfcMonthDay;
-
-AfcMonthDay afc_month_day(int64 wall);
-
-/* The wall-clock time at which a day of such a month begins; a day past its end gives the last. */
-int64 afc_month_time(int64 month, int day);
 
 #endif
