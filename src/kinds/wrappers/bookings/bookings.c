@@ -97,8 +97,10 @@ static void blend(const State *state, const AfcCase *snapshot, bool ever_falls, 
     double weights[AFC_TERMS];
     AfcLeadWeights learned = afc_weights_at(&state->leads, snapshot->lead, weights);
     double forecast = afc_final_count(snapshot, weights);
-    if (!ever_falls)
+    if (!ever_falls) {
         forecast = fmax(forecast, snapshot->on_hand);
+        path->least[t] = snapshot->on_hand;
+    }
 
     /* Until errors have been seen, the history's variance is shared over the days of selling. */
     double implied = afc_square(path->spread[t]) * afc_share_to_come(snapshot);
@@ -110,6 +112,32 @@ static void blend(const State *state, const AfcCase *snapshot, bool ever_falls, 
     path->value[t] = fmax(forecast, 0);
     path->centre[t] = NAN;
     path->zero[t] = 0;
+}
+
+static AfcStatus blend_all(const State *state, const AfcData *data, AfcPickup pickup,
+                           bool *is_blended, AfcPath *path)
+{
+    AfcPath *parts = path;
+    if (path->want != AFC_WANT_COMPONENTS) {
+        AfcData plain = afc_without_curves(data);
+        parts = afc_path_new(&plain, AFC_WANT_COMPONENTS);
+        parts->is_trial = true;
+        AFC_TRY(afc_run(state->fitted, &plain, parts));
+    }
+    afc_add_forecasts(pickup.open, data, parts);
+    restate_spreads(data, path);
+    for (int i = 0; i < pickup.open.count; i++) {
+        int t = pickup.open.at[i].slot;
+        is_blended[t] = true;
+        /* A missing regressor is the verb's to report, and a known closure overrules bookings. */
+        bool is_closed = path->value[t] == 0 && parts->adjustment[t] < 0;
+        if (!isnan(path->value[t]) && !is_closed)
+            blend(state, &pickup.open.at[i], pickup.ever_falls, path);
+    }
+    for (int h = 0; h < afc_memory_length(data); h++)
+        path->memory[h] = h == 0 ? 1 : state->carry_over;
+    afc_path_title(path, "bookings and %s", afc_format("%s", path->title));
+    return AFC_OK;
 }
 
 static void note_history_alone(const AfcData *data, const bool *is_blended, AfcPath *path)
@@ -136,26 +164,8 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
         return AFC_OK;
     AfcPickup pickup = data->curves ? afc_replay_curves(data) : (AfcPickup){};
     bool *is_blended = AFC_NEW(bool, data->n + data->horizon);
-    if (pickup.open.count > 0) {
-        AfcPath *parts = path;
-        if (path->want != AFC_WANT_COMPONENTS) {
-            parts = afc_path_new(&plain, AFC_WANT_COMPONENTS);
-            parts->is_trial = true;
-            AFC_TRY(afc_run(state->fitted, &plain, parts));
-        }
-        afc_add_forecasts(pickup.open, data, parts);
-        restate_spreads(data, path);
-        for (int h = 0; h < afc_memory_length(data); h++)
-            path->memory[h] = h == 0 ? 1 : state->carry_over;
-        afc_path_title(path, "bookings and %s", afc_format("%s", path->title));
-    }
-    for (int i = 0; i < pickup.open.count; i++) {
-        const AfcCase *snapshot = &pickup.open.at[i];
-        is_blended[snapshot->slot] = true;
-        /* A missing regressor is the verb's to report. */
-        if (!isnan(path->value[snapshot->slot]))
-            blend(state, snapshot, pickup.ever_falls, path);
-    }
+    if (pickup.open.count > 0)
+        AFC_TRY(blend_all(state, data, pickup, is_blended, path));
     note_history_alone(data, is_blended, path);
     return AFC_OK;
 }
@@ -170,7 +180,8 @@ static void describe(const AfcModel *model, AfcReport *report)
                                                  [AFC_NEARBY_SALES] = "nearby_sales",
                                                  [AFC_LAST_YEAR] = "last_year",
                                                  [AFC_HISTORY] = "history",
-                                                 [AFC_EVENTS] = "events"};
+                                                 [AFC_EVENTS] = "events",
+                                                 [AFC_KNOWN_EVENTS] = "known_events"};
     const State *state = model->state;
     for (int k = 0; k < state->leads.count; k++) {
         const AfcLeadWeights *kept = &state->leads.at[k];

@@ -4,38 +4,48 @@
 constexpr int ORIGINS_A_FIT = 6;
 constexpr int ORIGINS = AFC_PAST_FITS * ORIGINS_A_FIT;
 
+/* They go back this many learning windows, since a snapshot precedes its departure. */
+constexpr double ORIGINS_REACH = 7.0 / 6;
+
 /* An earlier origin has too little history to show what the model's forecasts are worth. */
 constexpr int FEWEST_SLOTS = 14;
 
 /* The effect of events is measured from its mean over this share of the learning window. */
 constexpr double RECENT_SHARE = 1.0 / 3;
 
-static double events_at(const AfcPath *path, int t)
+/* Recent final counts already hold whatever effect a regressor or a lasting event usually has. */
+static double recent_mean(const AfcData *data, const double *effect)
 {
-    return path->holiday[t] + path->regressors[t];
+    double sum = 0;
+    int count = 0, recent = (int)(RECENT_SHARE * afc_learning_window(data));
+    for (int t = afc_max(data->n - recent, 0); t < data->n; t++)
+        if (!isnan(data->y[t]) && isfinite(effect[t])) {
+            sum += effect[t];
+            count++;
+        }
+    return count > 0 ? sum / count : 0;
+}
+
+static double finite_or_zero(double value)
+{
+    return isfinite(value) ? value : 0;
 }
 
 void afc_add_forecasts(AfcCases cases, const AfcData *data, const AfcPath *path)
 {
-    /* Recent final counts already hold whatever effect the regressors usually have. */
-    double sum = 0;
-    int count = 0, recent = (int)(RECENT_SHARE * afc_learning_window(data));
-    for (int t = afc_max(data->n - recent, 0); t < data->n; t++)
-        if (!isnan(data->y[t]) && isfinite(events_at(path, t))) {
-            sum += events_at(path, t);
-            count++;
-        }
-    double usual = count > 0 ? sum / count : 0;
+    double usual_events = recent_mean(data, path->holiday) + recent_mean(data, path->regressors);
+    double usual_adjustment = recent_mean(data, path->adjustment);
     for (int i = 0; i < cases.count; i++) {
         int t = cases.at[i].slot;
         assert(t >= data->n && t < data->n + data->horizon);
-        double events = events_at(path, t) - usual;
         if (isfinite(path->value[t]))
-            afc_add_history(&cases.at[i], path->value[t], isfinite(events) ? events : 0);
+            afc_add_history(&cases.at[i], path->value[t],
+                            finite_or_zero(path->holiday[t] + path->regressors[t] - usual_events),
+                            finite_or_zero(path->adjustment[t] - usual_adjustment));
     }
 }
 
-/* How many slots had ended by the day of the snapshot, among the first `most`. */
+/* How many slots had ended by the day of the snapshot. */
 static int slots_before(const AfcData *data, const AfcCase *snapshot)
 {
     return snapshot->slot + 1 - (int)ceil(snapshot->lead / afc_step_days(data->step));
@@ -58,7 +68,7 @@ static void run_from(const AfcModel *fitted, const AfcData *data, int origin, Af
 AfcCases afc_add_past_forecasts(AfcCases cases, const AfcData *data, const AfcModel *model)
 {
     AfcData plain = afc_without_curves(data);
-    int first = afc_max(FEWEST_SLOTS, data->n - afc_learning_window(data) * 7 / 6);
+    int first = afc_max(FEWEST_SLOTS, data->n - (int)(ORIGINS_REACH * afc_learning_window(data)));
     int stride = afc_max((data->n - first + ORIGINS - 1) / ORIGINS, 1);
     AfcCases kept = {.at = AFC_NEW(AfcCase, cases.count)};
     const AfcModel *fitted = nullptr;

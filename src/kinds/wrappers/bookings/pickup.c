@@ -30,7 +30,7 @@ constexpr int MOST_CASES = 26; /* that this leaves of a curve */
 const double afc_prior_weights[AFC_TERMS] = {
     [AFC_USUAL_PICKUP] = 1,   [AFC_RECENT_PICKUP] = 0.4, [AFC_WEEKDAY_PICKUP] = 0.7,
     [AFC_NEARBY_SALES] = 0.7, [AFC_LAST_YEAR] = 0.25,    [AFC_HISTORY] = 0.3,
-    [AFC_EVENTS] = 1,
+    [AFC_EVENTS] = 1,         [AFC_KNOWN_EVENTS] = 1,
 };
 
 /* Weights grow with time instead of old ones decaying, so adding a value is two sums. */
@@ -213,12 +213,15 @@ static bool is_usable(const AfcCase *snapshot)
     return isfinite(afc_final_count(snapshot, afc_prior_weights));
 }
 
-/* If a snapshot of a flown departure was taken on this day, and is not too like the last. */
+/*
+ * If a snapshot of a flown departure was taken on this day, and is not too like the one before. A
+ * curve's last snapshot teaches nothing, since the final count was then estimated from it.
+ */
 static void record_case(const Replay *replay, Departure *departure, int lead, AfcCases *cases)
 {
     const AfcCurve *curve = &departure->curve;
     if (lead < 1 || lead > departure->next_case_lead || isnan(departure->final) ||
-        departure->next_snapshot == curve->snapshots.count ||
+        departure->next_snapshot >= curve->snapshots.count - 1 ||
         curve->snapshots.at[departure->next_snapshot].lead != lead)
         return;
     departure->next_case_lead = (int)(NEXT_LEAD * lead);
@@ -330,12 +333,13 @@ double afc_share_to_come(const AfcCase *snapshot)
     return afc_clamp(pickup / snapshot->recent_final, 0, 1);
 }
 
-void afc_add_history(AfcCase *snapshot, double forecast, double events)
+void afc_add_history(AfcCase *snapshot, double forecast, double events, double known_events)
 {
-    double to_come = afc_share_to_come(snapshot);
-    snapshot->terms[AFC_HISTORY] = to_come * (forecast - events - snapshot->recent_final);
+    double to_come = afc_share_to_come(snapshot), both = events + known_events;
+    snapshot->terms[AFC_HISTORY] = to_come * (forecast - both - snapshot->recent_final);
     snapshot->terms[AFC_EVENTS] = to_come * events;
+    snapshot->terms[AFC_KNOWN_EVENTS] = to_come * known_events;
     /* The rest of an event should be on hand already, and puts the departure ahead of nothing. */
-    snapshot->terms[AFC_BEHIND_CURVE] += (1 - to_come) * events;
-    snapshot->terms[AFC_BEHIND_FINAL] += (1 - to_come) * events;
+    snapshot->terms[AFC_BEHIND_CURVE] += (1 - to_come) * both;
+    snapshot->terms[AFC_BEHIND_FINAL] += (1 - to_come) * both;
 }

@@ -25,6 +25,7 @@ typedef enum AfcTerm : int {
     AFC_LAST_YEAR,      /* how far the pickup exceeded its estimate around this date a year ago */
     AFC_HISTORY,        /* the nested model's forecast, less this weekday's recent final count */
     AFC_EVENTS,         /* the part of that forecast that holidays and regressors explain */
+    AFC_KNOWN_EVENTS,   /* and the part that adjust() gave it */
     AFC_TERMS,
 } AfcTerm;
 
@@ -52,15 +53,14 @@ typedef struct AfcPickup {
 /* How many of the latest slots the weights are learned from. */
 int afc_learning_window(const AfcData *data);
 
-/* The terms AFC_HISTORY and AFC_EVENTS are left 0. */
+/* The terms from AFC_HISTORY on are left 0. */
 AfcPickup afc_replay_curves(const AfcData *data);
 
 /* The share of a final count that is usually still to come. */
 double afc_share_to_come(const AfcCase *snapshot);
 
-/* Fills those two terms from the nested model's forecast, and the part of it that events explain.
- */
-void afc_add_history(AfcCase *snapshot, double forecast, double events);
+/* Fills those terms from the nested model's forecast, and the two parts of it. */
+void afc_add_history(AfcCase *snapshot, double forecast, double events, double known_events);
 
 /* The variance of an error is taken to be in proportion to this size, as for counts. */
 static inline double afc_case_size(const AfcCase *snapshot, double forecast)
