@@ -21,3 +21,15 @@ CREATE FUNCTION stack(learner forecast_model, base forecast_model, lags integer[
     AS 'MODULE_PATHNAME', 'afc_construct' LANGUAGE C IMMUTABLE PARALLEL SAFE;
 COMMENT ON FUNCTION stack(forecast_model, forecast_model, integer[]) IS
     'A model in which a learner gets the fitted values of a base model beside x';
+
+-- since 0.2.0
+
+CREATE FUNCTION boost(trees integer DEFAULT NULL, leaves integer DEFAULT NULL, rate float8 DEFAULT NULL,
+                      loss text DEFAULT NULL, seed integer DEFAULT NULL) RETURNS forecast_model
+    AS 'MODULE_PATHNAME', 'afc_construct' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION boost(integer, integer, float8, text, integer) IS
+    'A model of gradient-boosted trees, with squared, absolute, poisson or logistic loss';
+
+CREATE FUNCTION logistic() RETURNS forecast_model
+    AS 'MODULE_PATHNAME', 'afc_construct' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION logistic() IS 'Logistic regression: a model of the probability that y is 1';

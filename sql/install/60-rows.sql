@@ -94,3 +94,35 @@ COMMENT ON AGGREGATE grey_relation(@input@, float8, float8[]) IS
     'Deng''s grey relational grade of each regressor against y';
 
 -- end for
+
+-- since 0.2.0
+
+CREATE FUNCTION aviafc_train_add(internal, float8, float8[], text[], forecast_model) RETURNS internal
+    AS 'MODULE_PATHNAME', 'afc_train_add_array' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION aviafc_train_add(internal, float8, float8[], text[], forecast_model) IS
+    'Internal: keeps a row and its labels';
+
+CREATE AGGREGATE train(y float8, x float8[], labels text[], model forecast_model) (
+    SFUNC = aviafc_train_add, STYPE = internal, FINALFUNC = aviafc_train_finish, PARALLEL = SAFE,
+    COMBINEFUNC = aviafc_cells_combine, SERIALFUNC = aviafc_cells_serialize, DESERIALFUNC = aviafc_cells_deserialize);
+COMMENT ON AGGREGATE train(float8, float8[], text[], forecast_model) IS
+    'A model fitted to predict y from x and from labels, such as carrier and airport';
+
+CREATE FUNCTION predict(model forecast_model, x float8[], labels text[]) RETURNS float8
+    AS 'MODULE_PATHNAME', 'afc_predict_array' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
+COMMENT ON FUNCTION predict(forecast_model, float8[], text[]) IS 'A fitted model''s value of y for x and labels';
+
+CREATE FUNCTION aviafc_train_add(internal, float8, float8, text[], forecast_model) RETURNS internal
+    AS 'MODULE_PATHNAME', 'afc_train_add' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION aviafc_train_add(internal, float8, float8, text[], forecast_model) IS
+    'Internal: keeps a row and its labels';
+
+CREATE AGGREGATE train(y float8, x float8, labels text[], model forecast_model) (
+    SFUNC = aviafc_train_add, STYPE = internal, FINALFUNC = aviafc_train_finish, PARALLEL = SAFE,
+    COMBINEFUNC = aviafc_cells_combine, SERIALFUNC = aviafc_cells_serialize, DESERIALFUNC = aviafc_cells_deserialize);
+COMMENT ON AGGREGATE train(float8, float8, text[], forecast_model) IS
+    'A model fitted to predict y from one regressor and from labels, such as carrier and airport';
+
+CREATE FUNCTION predict(model forecast_model, x float8, labels text[]) RETURNS float8
+    AS 'MODULE_PATHNAME', 'afc_predict' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
+COMMENT ON FUNCTION predict(forecast_model, float8, text[]) IS 'A fitted model''s value of y for one regressor and labels';

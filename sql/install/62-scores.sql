@@ -72,3 +72,32 @@ COMMENT ON AGGREGATE combine_weights(float8, float8[], text) IS 'Weights of fore
 CREATE FUNCTION weighted(forecasts float8[], weights float8[]) RETURNS float8
     AS 'MODULE_PATHNAME', 'afc_weighted' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION weighted(forecasts float8[], weights float8[]) IS 'The sum of each forecast times its weight';
+
+-- since 0.2.0
+
+CREATE TYPE forecast_classification AS (n bigint, log_loss float8, brier float8, auc float8);
+COMMENT ON TYPE forecast_classification IS 'The result of classification()';
+
+CREATE FUNCTION aviafc_classification_finish(internal) RETURNS forecast_classification
+    AS 'MODULE_PATHNAME', 'afc_classification_finish' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION aviafc_classification_finish(internal) IS 'Internal: scores the probabilities';
+
+CREATE FUNCTION aviafc_classification_add(internal, float8, float8) RETURNS internal
+    AS 'MODULE_PATHNAME', 'afc_classification_add' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION aviafc_classification_add(internal, float8, float8) IS 'Internal: keeps a row';
+
+CREATE AGGREGATE classification(actual float8, probability float8) (
+    SFUNC = aviafc_classification_add, STYPE = internal, FINALFUNC = aviafc_classification_finish, PARALLEL = SAFE,
+    COMBINEFUNC = aviafc_cells_combine, SERIALFUNC = aviafc_cells_serialize, DESERIALFUNC = aviafc_cells_deserialize);
+COMMENT ON AGGREGATE classification(float8, float8) IS
+    'Log loss, Brier score and AUC of probabilities, against outcomes that are 0 or 1';
+
+CREATE FUNCTION aviafc_classification_add(internal, boolean, float8) RETURNS internal
+    AS 'MODULE_PATHNAME', 'afc_classification_add_boolean' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+COMMENT ON FUNCTION aviafc_classification_add(internal, boolean, float8) IS 'Internal: keeps a row';
+
+CREATE AGGREGATE classification(actual boolean, probability float8) (
+    SFUNC = aviafc_classification_add, STYPE = internal, FINALFUNC = aviafc_classification_finish, PARALLEL = SAFE,
+    COMBINEFUNC = aviafc_cells_combine, SERIALFUNC = aviafc_cells_serialize, DESERIALFUNC = aviafc_cells_deserialize);
+COMMENT ON AGGREGATE classification(boolean, float8) IS
+    'Log loss, Brier score and AUC of probabilities, against outcomes that are false or true';

@@ -1,12 +1,14 @@
 #include "model/learner.h"
 
+#include "model/labels.h"
 #include "numeric/linalg/qr.h"
 #include "numeric/stats/summary.h"
 #include "numeric/optimize/training.h"
 
 /* Values that differ by less than this share of their size differ by rounding alone. */
-#define ROUNDING (16 * DBL_EPSILON)
-constexpr double STRAYING = 0.1; /* of a regressor's range */
+constexpr double ROUNDING = 16 * DBL_EPSILON;
+/* A future x is noted once it lies this share of its history's range outside that range. */
+constexpr double STRAYING = 0.1;
 
 const char *const afc_scaling_names[] = {"standard", "range", "none", nullptr};
 
@@ -18,6 +20,54 @@ static const AfcField scaling_fields[] = {
 };
 
 AFC_DEFINE_RECORD(afc_scaling_record, AfcScaling, scaling_fields);
+
+const AfcModel *afc_learner_of(const AfcModel *model)
+{
+    const AfcLabelled *labelled = afc_labels_of(model);
+    return labelled ? labelled->learner : model;
+}
+
+bool afc_takes_missing_x(const AfcModel *model)
+{
+    return afc_learner_of(model)->kind->flags & AFC_TAKES_ANY_X;
+}
+
+bool afc_fits_factored(const AfcModel *model)
+{
+    return model->kind->takes_factors && model->kind->takes_factors(model);
+}
+
+AfcStatus afc_fit_factored(const AfcModel *model, AfcQr *qr, const AfcModel **fitted)
+{
+    assert(afc_fits_factored(model) && qr->intercept && qr->rows > 0);
+    if (qr->rows > INT_MAX)
+        return afc_fail(AFC_LIMIT, "a group has %lld rows, past the limit of %d",
+                        (long long)qr->rows, INT_MAX);
+    AfcModel *working = AFC_NEW(AfcModel, 1);
+    *working = (AfcModel){.kind = model->kind, .options = model->options};
+    afc_model_begin_fit(working, (AfcTraining){.unit = AFC_NO_TIME,
+                                               .length = (int)qr->rows,
+                                               .observations = (int)qr->rows,
+                                               .regressors = afc_qr_regressors(qr)});
+    AFC_TRY(model->kind->fit_factored(working, qr));
+    *fitted = working;
+    return afc_check_fit(working);
+}
+
+AfcStatus afc_require_y_within(const char *what, const AfcData *data, double most)
+{
+    double least, greatest;
+    afc_range(data->y, data->n, &least, &greatest);
+    if (least >= 0 && greatest <= most)
+        return AFC_OK;
+    if (isinf(most))
+        return afc_hint(
+            afc_fail(AFC_DATA, "%s: y must not be negative, but one is %g", what, least),
+            "Use squared or absolute loss.");
+    return afc_hint(afc_fail(AFC_DATA, "%s: y must lie between 0 and %g, but one is %g", what, most,
+                             least < 0 ? least : greatest),
+                    "Give 1 where the event happened and 0 where not, such as (delay > 15)::int.");
+}
 
 static void gather(const double *from, const int *slots, int count, double *to)
 {
@@ -33,11 +83,28 @@ AfcData afc_take_rows(const AfcData *data, const int *slots, int count)
     gather(data->y, slots, count, y);
     for (int j = 0; j < data->regressors; j++)
         gather(afc_regressor(data, j), slots, count, x + (size_t)j * (size_t)count);
-    return (AfcData){.n = count, .y = y, .regressors = data->regressors, .x = x, .x_stride = count};
+    return (AfcData){.n = count,
+                     .y = y,
+                     .regressors = data->regressors,
+                     .x = x,
+                     .x_stride = count,
+                     .roles = data->roles};
 }
 
 AfcData afc_complete_rows(const AfcData *data)
 {
+    bool is_complete = data->x_stride == data->n && afc_all_finite(data->y, (size_t)data->n);
+    for (int j = 0; is_complete && j < data->regressors; j++) {
+        afc_check_interrupts();
+        is_complete = afc_all_finite(afc_regressor(data, j), (size_t)data->n);
+    }
+    if (is_complete)
+        return (AfcData){.n = data->n,
+                         .y = data->y,
+                         .regressors = data->regressors,
+                         .x = data->x,
+                         .x_stride = data->n,
+                         .roles = data->roles};
     int *slots = AFC_NEW(int, data->n), count = 0;
     for (int t = 0; t < data->n; t++) {
         afc_check_interrupts();
@@ -122,11 +189,13 @@ void afc_scale_x(const AfcScaling *scaling, const double *x, double *scaled)
 void afc_predict_slots(const AfcModel *fitted, const AfcData *data, int from, int to, double *value)
 {
     double x[AFC_MAX_INPUTS];
+    bool takes_missing = afc_takes_missing_x(fitted);
     for (int t = from; t < to; t++) {
         afc_check_interrupts();
         for (int j = 0; j < data->regressors; j++)
             x[j] = afc_regressor(data, j)[t];
-        value[t] = afc_missing_regressor(data, t) < 0 ? afc_predict_row(fitted, x) : NAN;
+        bool has_x = takes_missing || afc_missing_regressor(data, t) < 0;
+        value[t] = has_x ? afc_predict_row(fitted, x) : NAN;
     }
 }
 
@@ -169,10 +238,29 @@ static int straying_regressor(const AfcData *data)
     return -1;
 }
 
+void afc_spread_if_binary(const AfcData *data, AfcPath *path)
+{
+    for (int t = 0; t < data->n; t++)
+        if (data->y[t] != 0 && data->y[t] != 1 && !isnan(data->y[t]))
+            return;
+    for (int t = data->n; t < data->n + data->horizon; t++) {
+        if (isnan(path->value[t]))
+            continue;
+        path->zero[t] = afc_clamp(1 - path->value[t], 0, 1);
+        path->centre[t] = 1;
+        path->spread[t] = 0;
+    }
+}
+
 void afc_run_scaled_learner(const AfcModel *fitted, const AfcData *data, const AfcScaling *scaling,
                             double sigma, AfcPath *path)
 {
     afc_run_learner(fitted, data, scaling->y_centre, sigma, path);
+    afc_finish_level_learner(fitted, data, path);
+}
+
+void afc_finish_level_learner(const AfcModel *fitted, const AfcData *data, AfcPath *path)
+{
     path->freedom = afc_max(2, fitted->training.observations - 1);
     int straying = data->n >= fitted->training.observations ? straying_regressor(data) : -1;
     if (straying >= 0)

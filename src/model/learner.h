@@ -4,10 +4,25 @@
 
 #include "model/model.h"
 
+/* The model itself, or the learner inside one that was trained with labels. */
+const AfcModel *afc_learner_of(const AfcModel *model);
+
+/* Whether a row with a missing x is learned from, and gets a prediction. */
+bool afc_takes_missing_x(const AfcModel *model);
+
+/* Whether the model needs no more of its rows than a factorisation. */
+bool afc_fits_factored(const AfcModel *model);
+
+/* Fits such a model to a factorisation with an intercept, which it may change. */
+AfcStatus afc_fit_factored(const AfcModel *model, struct AfcQr *qr, const AfcModel **fitted);
+
+/* Fails unless every known y lies from 0 to `most`. */
+AfcStatus afc_require_y_within(const char *what, const AfcData *data, double most);
+
 /* Copies of the given slots as plain rows, whose x_stride is their count. */
 AfcData afc_take_rows(const AfcData *data, const int *slots, int count);
 
-/* The same for every slot of the history that has y and all of x, in order. */
+/* The same for each slot of the history that has y and all of x; the data's own if all do. */
 AfcData afc_complete_rows(const AfcData *data);
 
 /* Flags the regressors that are constant, or follow from those before them, on those rows. */
@@ -50,7 +65,7 @@ static inline double afc_unscale_y(const AfcScaling *scaling, double scaled)
     return scaling->y_centre + scaling->y_unit * scaled;
 }
 
-/* Sets value[t] for t in [from, to) by the kind's `predict`; NaN where an x is missing. */
+/* Sets value[t] for t in [from, to) by the kind's `predict`; NaN where it lacks an x. */
 void afc_predict_slots(const AfcModel *fitted, const AfcData *data, int from, int to,
                        double *value);
 
@@ -64,7 +79,14 @@ double afc_training_error(const AfcModel *fitted, const AfcData *rows);
 void afc_run_learner(const AfcModel *fitted, const AfcData *data, double baseline, double sigma,
                      AfcPath *path);
 
-/* The same for a learner that levels off, whose `sigma` is its error on held-out rows. */
+/* For a learner that levels off: sets the freedom, and notes an x beyond the range that it knows.
+ */
+void afc_finish_level_learner(const AfcModel *fitted, const AfcData *data, AfcPath *path);
+
+/* If every known y is 0 or 1, so is each future one, with the value as its probability. */
+void afc_spread_if_binary(const AfcData *data, AfcPath *path);
+
+/* afc_run_learner for a learner that levels off, whose `sigma` is its error on held-out rows. */
 void afc_run_scaled_learner(const AfcModel *fitted, const AfcData *data, const AfcScaling *scaling,
                             double sigma, AfcPath *path);
 

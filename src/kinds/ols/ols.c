@@ -1,9 +1,8 @@
 /* Ordinary least squares, with the estimates, tests and prediction intervals of R's lm. */
-#include "kinds/ols/ols.h"
-
 #include "model/learner.h"
 #include "kinds/registry.h"
 #include "numeric/linalg/dense.h"
+#include "numeric/linalg/qr.h"
 #include "numeric/stats/distributions.h"
 
 typedef struct Options {
@@ -117,20 +116,9 @@ static AfcStatus fit(AfcModel *model, const AfcData *data, AfcPurpose purpose)
     return solve(qr, model->state);
 }
 
-AfcStatus afc_ols_of_rows(AfcQr *qr, const AfcModel **fitted)
+static AfcStatus fit_factored(AfcModel *model, AfcQr *qr)
 {
-    if (qr->rows > INT_MAX)
-        return afc_fail(AFC_LIMIT, "a group has %lld rows, past the limit of %d",
-                        (long long)qr->rows, INT_MAX);
-    AfcModel *model = afc_model_new(&afc_ols_kind);
-    ((Options *)model->options)->intercept = qr->intercept;
-    afc_model_begin_fit(model, (AfcTraining){.unit = AFC_NO_TIME,
-                                             .length = (int)qr->rows,
-                                             .observations = (int)qr->rows,
-                                             .regressors = afc_qr_regressors(qr)});
-    AFC_TRY(solve(qr, model->state));
-    *fitted = model;
-    return afc_check_fit(model);
+    return solve(qr, model->state);
 }
 
 static double predict(const AfcModel *model, const double *x)
@@ -230,6 +218,8 @@ const AfcKind afc_ols_kind = {
     .check = check,
     .fit = fit,
     .run = run,
+    .takes_factors = has_intercept,
+    .fit_factored = fit_factored,
     .predict = predict,
     .describe = describe,
 };

@@ -4,10 +4,11 @@
 #include "kinds/registry.h"
 #include "numeric/linalg/correlation.h"
 #include "numeric/linalg/dense.h"
-#include "numeric/stats/summary.h"
 
 /* Loadings this close in size are equal, as those of two standardised regressors always are. */
 constexpr double TIE = 1e-6;
+/* A standard deviation below this share of the mean is rounding. */
+constexpr double ROUNDING = 8 * DBL_EPSILON;
 
 typedef struct Options {
     const AfcModel *model;
@@ -78,29 +79,45 @@ static void orient(double *vector, int n)
         vector[j] = sign * vector[j] + 0.0;
 }
 
-/* Leaves the loadings of all the components. */
-static AfcStatus find_components(State *state, const AfcData *data, AfcScalingMethod method)
+/* The standard deviation of a column of R, past its intercept's row; 0 if it is only rounding. */
+static double deviation_of(const double *centred, int length, int64_t rows, double mean)
 {
-    int count = data->regressors;
-    AfcData rows = afc_complete_rows(data);
-    AFC_TRY(afc_require_observations("pca", rows.n, 2));
-    state->scaling = afc_learn_scaling(&rows, method);
-    double *scaled = AFC_NEW(double, (size_t)rows.n *count);
-    for (int j = 0; j < count; j++) {
+    double norm = 0;
+    for (int i = 0; i < length; i++)
+        norm = hypot(norm, centred[i]);
+    double deviation = norm / sqrt((double)rows - 1);
+    return deviation <= ROUNDING * fabs(mean) ? 0 : deviation;
+}
+
+/*
+ * Leaves the loadings of all the components. Past the intercept, R'R is the matrix of the centred
+ * cross-products. `units` are those of the regressors, or nullptr for their standard deviations.
+ */
+static AfcStatus find_components(State *state, AfcQr *qr, const double *units)
+{
+    int count = afc_qr_regressors(qr);
+    const double *triangle = afc_qr_triangle(qr);
+    double *means = afc_qr_means(qr), *deviations = AFC_NEW(double, count + 1);
+    double *scaled = AFC_NEW(double, count *count);
+    state->scaling = (AfcScaling){{count, means}, {count, deviations}, means[count]};
+    for (int j = 0; j <= count; j++) {
         afc_check_interrupts();
-        const double *x = afc_regressor(&rows, j);
-        double mean = state->scaling.x_centre.at[j] = afc_mean(x, rows.n);
-        for (int i = 0; i < rows.n; i++)
-            scaled[(size_t)j * rows.n + i] = afc_in_unit(x[i], mean, state->scaling.x_unit.at[j]);
+        const double *centred = triangle + (size_t)(j + 1) * (size_t)qr->width + 1;
+        deviations[j] = deviation_of(centred, j + 1, qr->rows, means[j]);
+        if (j < count && units)
+            deviations[j] = units[j];
+        for (int i = 0; j < count && i <= j; i++)
+            scaled[j * count + i] = afc_in_unit(centred[i], 0, deviations[j]);
     }
+    state->scaling.y_unit = deviations[count];
     state->variances = (AfcReals){count, AFC_NEW(double, count)};
     state->loadings = (AfcReals){count * count, AFC_NEW(double, count *count)};
-    afc_gram(scaled, rows.n, rows.n, count, state->loadings.at);
+    afc_gram(scaled, count, count, count, state->loadings.at);
     AFC_TRY(afc_symmetric_eigen(state->loadings.at, count, state->variances.at));
     double noise = AFC_NO_VARIANCE * total_variance(state);
     for (int k = 0; k < count; k++) {
         double *variance = &state->variances.at[k];
-        *variance = *variance > noise ? *variance / (rows.n - 1) : 0;
+        *variance = *variance > noise ? *variance / (double)(qr->rows - 1) : 0;
         orient(state->loadings.at + (size_t)k * count, count);
     }
     return AFC_OK;
@@ -141,15 +158,57 @@ static AfcData rotated_data(const State *state, int components, const AfcData *d
     return reduced;
 }
 
+/* `units` are as for find_components. */
+static AfcStatus choose_components(AfcModel *model, AfcQr *qr, const double *units, int *kept)
+{
+    const Options *options = model->options;
+    State *state = model->state;
+    int count = afc_qr_regressors(qr);
+    AFC_TRY(afc_require_observations("pca", (int)qr->rows, 2));
+    if (options->scaling == AFC_NO_SCALING)
+        units = afc_filled(1, (size_t)count);
+    AFC_TRY(find_components(state, qr, units));
+    *kept = components_to_keep(state, options);
+    state->loadings.count = *kept * count;
+    return AFC_OK;
+}
+
 static AfcStatus fit(AfcModel *model, const AfcData *data, AfcPurpose purpose)
 {
     const Options *options = model->options;
     State *state = model->state;
-    AFC_TRY(find_components(state, data, options->scaling));
-    int kept = components_to_keep(state, options);
-    state->loadings.count = kept * data->regressors;
+    AfcQr *qr = afc_qr_new(data->regressors, true);
+    qr->is_rough = true;
+    afc_qr_add_rows(qr, data->x, data->x_stride, data->y, data->n);
+    const double *ranges = nullptr;
+    if (options->scaling == AFC_RANGE_SCALING) {
+        AfcData rows = afc_complete_rows(data);
+        ranges = afc_learn_scaling(&rows, AFC_RANGE_SCALING).x_unit.at;
+    }
+    int kept;
+    AFC_TRY(choose_components(model, qr, ranges, &kept));
     AfcData reduced = rotated_data(state, kept, data);
     return afc_fit(options->model, &reduced, purpose, &state->fitted);
+}
+
+/* A factorisation doesn't keep the ranges. */
+static bool takes_factors(const AfcModel *model)
+{
+    const Options *options = model->options;
+    return options->scaling != AFC_RANGE_SCALING && afc_fits_factored(options->model);
+}
+
+static AfcStatus fit_factored(AfcModel *model, AfcQr *qr)
+{
+    State *state = model->state;
+    int count = afc_qr_regressors(qr), kept;
+    AFC_TRY(choose_components(model, qr, nullptr, &kept));
+    double *weights = AFC_NEW(double, kept *count);
+    for (int cell = 0; cell < kept * count; cell++)
+        weights[cell] =
+            afc_in_unit(state->loadings.at[cell], 0, state->scaling.x_unit.at[cell % count]);
+    AfcQr *rotated = afc_qr_transformed(qr, state->scaling.x_centre.at, weights, kept);
+    return afc_fit_factored(((const Options *)model->options)->model, rotated, &state->fitted);
 }
 
 static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
@@ -195,6 +254,8 @@ const AfcKind afc_pca_kind = {
     .check = check,
     .fit = fit,
     .run = run,
+    .takes_factors = takes_factors,
+    .fit_factored = fit_factored,
     .predict = predict,
     .describe = describe,
 };

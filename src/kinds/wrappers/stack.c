@@ -8,6 +8,7 @@
  */
 #include "model/learner.h"
 #include "kinds/registry.h"
+#include "kinds/wrappers/reduced.h"
 #include "numeric/stats/summary.h"
 
 constexpr int MOST_LAGS = 100;
@@ -100,13 +101,10 @@ static Stacked stack_columns(const AfcModel *model, const AfcData *data, const d
     const State *state = model->state;
     bool anchored = is_anchored(model);
     AfcInts lags = lags_of(model);
-    int slots = data->n + data->horizon, columns = data->regressors + lags.count;
-    double *x = AFC_NEW(double, (size_t)slots *(size_t)columns), *y = AFC_NEW(double, data->n);
-    double *anchor = AFC_NEW(double, slots), *column = x;
-    for (int j = 0; j < data->regressors; j++, column += slots) {
-        afc_check_interrupts();
-        memcpy(column, afc_regressor(data, j), (size_t)slots * sizeof *column);
-    }
+    int slots = data->n + data->horizon;
+    double *y = AFC_NEW(double, data->n), *anchor = AFC_NEW(double, slots);
+    Stacked stacked = {.anchor = anchor};
+    double *column = afc_add_regressors(data, lags.count, &stacked.data);
     for (int k = 0; k < lags.count; k++, column += slots) {
         afc_check_interrupts();
         for (int t = 0; t < slots; t++)
@@ -118,11 +116,7 @@ static Stacked stack_columns(const AfcModel *model, const AfcData *data, const d
     }
     for (int t = 0; t < data->n; t++)
         y[t] = data->y[t] - anchor[t];
-    Stacked stacked = {*data, anchor};
     stacked.data.y = y;
-    stacked.data.x = x;
-    stacked.data.regressors = columns;
-    stacked.data.x_stride = slots;
     return stacked;
 }
 

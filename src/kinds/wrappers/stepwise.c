@@ -151,10 +151,13 @@ static AfcData kept_data(const State *state, const AfcData *data)
 {
     AfcData reduced;
     double *x = afc_replace_regressors(data, state->kept.count, &reduced);
+    AfcRole *roles = AFC_NEW(AfcRole, state->kept.count);
     for (int k = 0; k < state->kept.count; k++, x += reduced.x_stride) {
         afc_check_interrupts();
         memcpy(x, afc_regressor(data, state->kept.at[k] - 1), reduced.x_stride * sizeof *x);
+        roles[k] = afc_role(data, state->kept.at[k] - 1);
     }
+    reduced.roles = roles;
     return reduced;
 }
 

@@ -305,3 +305,31 @@ double *afc_qr_means(AfcQr *qr)
         means[j - 1] = (double)(origin_of(qr)[j] + get_cell(qr, 0, j) / get_cell(qr, 0, 0));
     return means;
 }
+
+/* R's rows have the cross-products of the rows themselves, so any linear map of R stands for them.
+ */
+AfcQr *afc_qr_transformed(AfcQr *qr, const double *centre, const double *weights, int count)
+{
+    assert(qr->intercept);
+    afc_qr_flush(qr);
+    int width = qr->width, regressors = afc_qr_regressors(qr);
+    AfcQr *transformed = afc_qr_new(count, true);
+    Extended *rows = new_extended((size_t)width * (size_t)transformed->width);
+    rows[0] = get_cell(qr, 0, 0);
+    for (int k = 0; k < count; k++) {
+        afc_check_interrupts();
+        Extended *column = rows + (size_t)(k + 1) * width;
+        for (int j = 1; j <= regressors; j++) {
+            double weight = weights[(size_t)k * regressors + j - 1];
+            for (int i = 0; i <= j && weight != 0; i++)
+                column[i] += weight * get_cell(qr, i, j);
+            column[0] += weight * rows[0] * ((Extended)origin_of(qr)[j] - centre[j - 1]);
+        }
+    }
+    for (int i = 0; i < width; i++)
+        rows[(size_t)(count + 1) * width + i] = get_cell(qr, i, width - 1);
+    origin_of(transformed)[count + 1] = origin_of(qr)[width - 1];
+    fold_extended(transformed, rows, width);
+    transformed->rows = qr->rows;
+    return transformed;
+}

@@ -66,6 +66,12 @@ const double *afc_qr_triangle(AfcQr *qr);
 /* With an intercept and a row: the mean of each regressor, then of y, in the current scope. */
 double *afc_qr_means(AfcQr *qr);
 
+/*
+ * The factorisation of the same rows and y, with an intercept, whose regressors are
+ * (x - centre)' weights. `weights` has a column for each of the `count` new regressors.
+ */
+AfcQr *afc_qr_transformed(AfcQr *qr, const double *centre, const double *weights, int count);
+
 typedef struct AfcQrSolution {
     int rank;
     bool *redundant;      /* for each column but y's */

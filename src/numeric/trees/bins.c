@@ -1,6 +1,5 @@
 #include "numeric/trees/bins.h"
 
-#include "numeric/stats/random.h"
 #include "numeric/stats/summary.h"
 
 /* The cuts come from a sample of this many rows for each bin. */
@@ -22,8 +21,7 @@ static int sorted_sample(const double *x, int n, int most, double *sample)
     AfcRandom random = {};
     int runs = afc_min(n, most), count = 0;
     for (int k = 0; k < runs; k++) {
-        int from = (int)((int64_t)k * n / runs), to = (int)((int64_t)(k + 1) * n / runs);
-        double value = x[from + afc_random_below(&random, to - from)];
+        double value = x[afc_row_of_run(&random, k, runs, n)];
         if (!isnan(value))
             sample[count++] = value;
     }

@@ -2,6 +2,7 @@
 #ifndef AFC_BINS_H
 #define AFC_BINS_H
 
+#include "numeric/stats/random.h"
 #include "numeric/trees/boosting.h"
 
 /* A set of rows is a bit for each, so arrays of rows are padded to whole words of this many. */
@@ -30,6 +31,13 @@ typedef struct AfcBinned {
     AfcBinnedInput *inputs;
     AfcPanel *panels;
 } AfcBinned;
+
+/* A random row from the k-th of `runs` <= n equal runs. */
+static inline int afc_row_of_run(AfcRandom *random, int k, int runs, int n)
+{
+    int from = (int)((int64_t)k * n / runs), to = (int)((int64_t)(k + 1) * n / runs);
+    return from + afc_random_below(random, to - from);
+}
 
 /* A number gets at most `most` bins, which hold about as many rows each. */
 AfcBinned afc_bin(const AfcExamples *examples, int most);

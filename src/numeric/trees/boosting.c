@@ -33,8 +33,10 @@ constexpr int CHEAP_ROWS = 600;
 
 typedef struct Booster {
     const AfcBoosting *settings;
-    int n, trained, padded; /* rows: all, those not held out, and those in whole vectors */
-    double unit;            /* of y, which keeps its squares in range */
+    int n, padded;     /* rows: all, and those in whole vectors */
+    uint64_t *trained; /* a bit for each row that is not held out */
+    AfcInts held_out;
+    double unit; /* of y, which keeps its squares in range */
     double *y, *scores, *weights;
     AfcBinned binned;
     AfcGrower grower;
@@ -59,6 +61,26 @@ static double weight_of(const Booster *booster, int row)
     return booster->weights ? booster->weights[row] : 1;
 }
 
+static bool is_trained(const Booster *booster, int row)
+{
+    return booster->trained[row / AFC_ROWS_IN_WORD] >> row % AFC_ROWS_IN_WORD & 1;
+}
+
+static void hold_out(Booster *booster, int count)
+{
+    int n = booster->n, words = booster->binned.words;
+    booster->trained = memset(AFC_NEW(uint64_t, words), 0xff, (size_t)words * sizeof(uint64_t));
+    booster->trained[words - 1] >>= words * AFC_ROWS_IN_WORD - n;
+    booster->held_out = (AfcInts){.at = AFC_NEW(int, count)};
+    for (int k = 0; k < count; k++) {
+        int row = booster->settings->spreads_held_out
+                      ? afc_row_of_run(&booster->random, k, count, n)
+                      : n - count + k;
+        booster->trained[row / AFC_ROWS_IN_WORD] ^= UINT64_C(1) << row % AFC_ROWS_IN_WORD;
+        AFC_APPEND(booster->held_out, row);
+    }
+}
+
 /* The padding repeats the last row. It is in no sample, and only its size matters. */
 static double *padded_copy(const Booster *booster, const double *values, double unit)
 {
@@ -73,13 +95,17 @@ static double best_constant(const Booster *booster)
 {
     AfcLoss loss = booster->settings->loss;
     if (loss == AFC_ABSOLUTE_LOSS) {
-        for (int i = 0; i < booster->trained; i++)
-            booster->residuals[i] =
-                (AfcWeighted){booster->y[i] - booster->scores[i], weight_of(booster, i)};
-        return afc_weighted_median(booster->residuals, booster->trained);
+        int count = 0;
+        for (int i = 0; i < booster->n; i++)
+            if (is_trained(booster, i))
+                booster->residuals[count++] =
+                    (AfcWeighted){booster->y[i] - booster->scores[i], weight_of(booster, i)};
+        return afc_weighted_median(booster->residuals, count);
     }
     double weight = 0, actual = 0, expected = 0, at_zero = afc_score_to_y(loss, 0);
-    for (int i = 0; i < booster->trained; i++) {
+    for (int i = 0; i < booster->n; i++) {
+        if (!is_trained(booster, i))
+            continue;
         double score = booster->scores[i];
         weight += weight_of(booster, i);
         actual += weight_of(booster, i) * booster->y[i];
@@ -121,12 +147,10 @@ static bool differentiate(Booster *booster)
 /* Friedman, "Stochastic Gradient Boosting". */
 static void draw_sample(Booster *booster)
 {
-    uint64_t *sample = booster->grower.sample;
-    int whole = booster->trained / AFC_ROWS_IN_WORD, rest = booster->trained % AFC_ROWS_IN_WORD;
-    for (int word = 0; word < whole + (rest > 0); word++)
-        sample[word] = booster->settings->halves ? afc_random_bits(&booster->random) : UINT64_MAX;
-    if (rest > 0)
-        sample[whole] &= (UINT64_C(1) << rest) - 1;
+    for (int word = 0; word < booster->binned.words; word++) {
+        uint64_t drawn = booster->settings->halves ? afc_random_bits(&booster->random) : UINT64_MAX;
+        booster->grower.sample[word] = booster->trained[word] & drawn;
+    }
 }
 
 /* Newton's step; under Poisson loss, the exact one. */
@@ -196,7 +220,8 @@ static double row_loss(AfcLoss loss, double y, double score)
 static double held_out_loss(const Booster *booster)
 {
     double sum = 0, weight = 0;
-    for (int i = booster->trained; i < booster->n; i++) {
+    for (int k = 0; k < booster->held_out.count; k++) {
+        int i = booster->held_out.at[k];
         sum += weight_of(booster, i) *
                row_loss(booster->settings->loss, booster->y[i], booster->scores[i]);
         weight += weight_of(booster, i);
@@ -253,11 +278,11 @@ static void set_up(Booster *booster, const AfcExamples *examples, const AfcBoost
     int n = examples->n;
     *booster = (Booster){.settings = settings,
                          .n = n,
-                         .trained = n - settings->held_out,
                          .unit = unit_of(examples, settings->loss),
                          .binned = afc_bin(examples, settings->bins),
                          .random = {settings->seed}};
     booster->padded = afc_padded(n);
+    hold_out(booster, settings->held_out);
     booster->y = padded_copy(booster, examples->y, booster->unit);
     booster->scores = afc_aligned((size_t)booster->padded);
     if (examples->weights)
@@ -322,7 +347,7 @@ static int choose_count(Booster *booster, const AfcExamples *examples, AfcBooste
     int most = booster->settings->trees, tried = (most + 1) / 2;
     AfcBoosted best = stop_early(booster, grown, tried);
     grown->held_out_loss = best.held_out_loss;
-    booster->trained = booster->n;
+    hold_out(booster, 0);
     bool still_gains = best.trees.roots.count >= STILL_GAINING * tried;
     if (!still_gains || booster->n < CHEAP_ROWS)
         start(booster, examples, grown);

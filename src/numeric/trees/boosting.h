@@ -41,6 +41,7 @@ typedef struct AfcBoosting {
      * "Extremely randomized trees".
      */
     int thresholds;
+    bool spreads_held_out; /* they are drawn evenly from all the rows, and not the last */
 } AfcBoosting;
 
 constexpr AfcBoosting AFC_USUAL_BOOSTING = {

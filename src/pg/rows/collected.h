@@ -2,15 +2,31 @@
 #ifndef AFC_COLLECTED_H
 #define AFC_COLLECTED_H
 
-#include "pg/runtime/cells.h"
 #include "pg/rows/row.h"
+#include "pg/runtime/cells.h"
 
 #include "model/data.h"
 
-/* The key is what rows are sorted by first. */
-void afc_collect_row(AfcCells *cells, double key, const AfcInputs *x, double y);
+/* NaN in x is a missing value. `labels` may be nullptr. */
+void afc_collect_row(AfcCells *cells, const AfcInputs *x, const AfcRowLabels *labels, double y);
 
-/* The rows in order of key, x and y. `keys`, unless NULL, receives their keys. */
-AfcData afc_collected_rows(const AfcCells *cells, double *keys);
+/* The length of the first row's x. */
+int afc_collected_numbers(const AfcCells *cells);
+
+typedef struct AfcCollected {
+    int n, regressors;      /* the numbers of x, then the labels' indices */
+    const double **rows;    /* each is its regressors, then y; they are in the order of those */
+    const AfcRole *roles;   /* as in AfcData */
+    const AfcTexts *levels; /* as in AfcData, each in the order of its bytes */
+} AfcCollected;
+
+/* It may point into the cells, which stay as they are. */
+AfcCollected afc_collected(const AfcCells *cells);
+
+/* The same rows as columns. */
+AfcData afc_collected_columns(const AfcCollected *collected);
+
+/* The same rows as a factorisation with an intercept. None may have a missing value. */
+struct AfcQr *afc_collected_factors(const AfcCollected *collected);
 
 #endif

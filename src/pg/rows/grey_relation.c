@@ -33,7 +33,12 @@ Datum afc_grey_relation_add(PG_FUNCTION_ARGS)
     if (isnan(time))
         afc_raise(afc_fail(AFC_DATA, "a time is NaN"));
     AfcCells *cells = afc_cells_state(fcinfo);
-    afc_collect_row(cells, time, &x, y);
+    if (cells->rows > 0)
+        afc_check_same_width(afc_collected_numbers(cells) - 1, x.count);
+    /* The time goes first, since the rows are sorted by that. */
+    memmove(x.at + 1, x.at, (size_t)x.count++ * sizeof *x.at);
+    x.at[0] = time;
+    afc_collect_row(cells, &x, nullptr, y);
     PG_RETURN_POINTER(cells);
 }
 
@@ -41,8 +46,12 @@ PG_FUNCTION_INFO_V1(afc_grey_relation_finish);
 Datum afc_grey_relation_finish(PG_FUNCTION_ARGS)
 {
     const AfcCells *cells = (AfcCells *)PG_GETARG_POINTER(0);
-    double *times = AFC_NEW(double, cells->rows);
-    AfcData rows = afc_collected_rows(cells, times);
+    AfcCollected collected = afc_collected(cells);
+    afc_require_valid_state(collected.regressors > 0 && !collected.levels);
+    AfcData rows = afc_collected_columns(&collected);
+    const double *times = rows.x;
+    rows.x += rows.x_stride;
+    rows.regressors--;
     for (int t = 1; t < rows.n; t++)
         if (times[t] == times[t - 1])
             afc_raise(afc_hint(

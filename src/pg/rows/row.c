@@ -1,5 +1,7 @@
 #include "pg/rows/row.h"
 
+#include "access/tupmacs.h"
+
 #include "pg/runtime/arrays.h"
 
 /* What follows the length word of an array with one dimension. */
@@ -47,14 +49,12 @@ static pg_noinline bool read_any_array(Datum array, const char *name, AfcInputs 
         afc_raise(afc_fail(AFC_LIMIT, "%s has %d values, past the limit of %d", name, values.count,
                            AFC_MAX_REGRESSORS));
     x->count = values.count;
-    if (nulls)
-        return false;
     for (int j = 0; j < values.count; j++) {
         x->at[j] = values.at[j];
-        if (!isfinite(x->at[j]))
+        if (!isfinite(x->at[j]) && !(nulls && nulls[j]))
             afc_check_finite(afc_format("%s[%d]", name, j + 1), x->at[j]);
     }
-    return true;
+    return !nulls;
 }
 
 bool afc_read_list(FunctionCallInfo fcinfo, int index, const char *name, AfcInputs *list)
@@ -74,6 +74,31 @@ bool afc_read_inputs(FunctionCallInfo fcinfo, int index, bool is_array, AfcInput
     x->at[0] = PG_GETARG_FLOAT8(index);
     afc_check_finite("x", x->at[0]);
     return true;
+}
+
+bool afc_read_labels(FunctionCallInfo fcinfo, int index, int numbers, AfcRowLabels *labels)
+{
+    labels->count = -1;
+    if (PG_ARGISNULL(index))
+        return false;
+    ArrayType *array = PG_GETARG_ARRAYTYPE_P(index);
+    labels->count = ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array));
+    if (Max(numbers, 0) + labels->count > AFC_MAX_REGRESSORS)
+        afc_raise(afc_fail(AFC_LIMIT, "x and labels have %d values, past the limit of %d",
+                           Max(numbers, 0) + labels->count, AFC_MAX_REGRESSORS));
+    const char *element = ARR_DATA_PTR(array);
+    bool is_complete = true;
+    for (int k = 0; k < labels->count; k++) {
+        labels->at[k] = (typeof(*labels->at)){};
+        if (ARR_HASNULL(array) && att_isnull(k, ARR_NULLBITMAP(array))) {
+            is_complete = false;
+            continue;
+        }
+        labels->at[k].text = VARDATA_ANY(element);
+        labels->at[k].length = (int)VARSIZE_ANY_EXHDR(element);
+        element += INTALIGN(VARSIZE_ANY(element));
+    }
+    return is_complete;
 }
 
 bool afc_read_row(FunctionCallInfo fcinfo, int index, bool is_array, double *y, AfcInputs *x)

@@ -3,7 +3,7 @@
 #include "pg/rows/row.h"
 #include "pg/stored/stored.h"
 
-#include "kinds/ols/ols.h"
+#include "model/learner.h"
 #include "numeric/linalg/correlation.h"
 
 static AfcQr *state_for(FunctionCallInfo fcinfo, int regressors)
@@ -90,8 +90,10 @@ static AfcQr *final_state(FunctionCallInfo fcinfo)
 PG_FUNCTION_INFO_V1(afc_ols_finish);
 Datum afc_ols_finish(PG_FUNCTION_ARGS)
 {
+    int kind;
     const AfcModel *fitted;
-    afc_raise_if(afc_ols_of_rows(final_state(fcinfo), &fitted));
+    afc_raise_if(afc_find_choice("model kind", afc_kind_names, "ols", &kind));
+    afc_raise_if(afc_fit_factored(afc_model_new(afc_kinds[kind]), final_state(fcinfo), &fitted));
     return afc_model_datum(fitted);
 }
 

@@ -2,9 +2,11 @@
  * Decoded models, kept at the place of a call. They are found by their bytes, since an argument
  * that comes from a join or a subquery isn't marked as stable.
  */
-#include "pg/stored/stored.h"
+#include "pg/stored/model_cache.h"
 
 #include "utils/memutils.h"
+
+#include "model/learner.h"
 
 /* A join may bring a different model with each row, so thousands of small ones are kept. */
 constexpr int BUCKET_BITS = 10;
@@ -21,8 +23,8 @@ typedef struct Entry {
     const AfcModel *model;
     uint64 hash;
     size_t size;
-    bool predicts; /* fitted and takes rows, which takes a walk over all its parts to find */
-    Span unread;   /* bytes of the key that may differ, since the call has no use for them */
+    AfcPredictor predictor; /* only for predict(), and without a model if that can't use it */
+    Span unread; /* bytes of the key that may differ, since the call has no use for them */
     char key[];
 } Entry;
 
@@ -83,6 +85,22 @@ static bool matches(const Entry *entry, const char *key)
            memcmp(entry->key + unread.end, key + unread.end, entry->size - unread.end) == 0;
 }
 
+static AfcPredictor predictor_of(const AfcModel *model)
+{
+    if (!model->state || !afc_takes_rows(model))
+        return (AfcPredictor){};
+    const AfcLabelled *labelled = afc_labels_of(model);
+    int labels = labelled ? labelled->labels.count : 0;
+    AfcDictionary *dictionaries = AFC_NEW(AfcDictionary, labels);
+    for (int k = 0; k < labels; k++) {
+        AfcTexts levels = labelled->labels.at[k].levels;
+        for (int i = 0; i < levels.count; i++)
+            if (afc_dictionary_add(&dictionaries[k], levels.at[i], (int)strlen(levels.at[i])) != i)
+                afc_raise(afc_fail(AFC_ARGUMENT, "label %d of the model has a level twice", k + 1));
+    }
+    return (AfcPredictor){model, afc_takes_missing_x(model), labels, dictionaries};
+}
+
 static const Entry *remember(AfcModelCache *cache, const struct varlena *key, uint64 hash,
                              bool only_predicts)
 {
@@ -93,10 +111,11 @@ static const Entry *remember(AfcModelCache *cache, const struct varlena *key, ui
     }
     MemoryContext caller = MemoryContextSwitchTo(cache->memory);
     Entry *entry = palloc(sizeof *entry + VARSIZE_ANY(key)), **bucket = bucket_of(cache, hash);
-    *entry = (Entry){*bucket, afc_model_copy(model), hash, VARSIZE_ANY(key),
-                     model->state && afc_takes_rows(model)};
-    if (only_predicts)
+    *entry = (Entry){*bucket, afc_model_copy(model), hash, VARSIZE_ANY(key)};
+    if (only_predicts) {
+        entry->predictor = predictor_of(entry->model);
         entry->unread = unread_by_predict(model, key);
+    }
     memcpy(entry->key, key, entry->size);
     *bucket = entry;
     MemoryContextSwitchTo(caller);
@@ -138,12 +157,12 @@ const AfcModel *afc_fitted_argument(FunctionCallInfo fcinfo, int index)
     return model;
 }
 
-const AfcModel *afc_predictor_argument(FunctionCallInfo fcinfo, int index)
+const AfcPredictor *afc_predictor(FunctionCallInfo fcinfo, int index)
 {
     const Entry *entry = argument_entry(fcinfo, index, true);
-    if (!entry->predicts)
+    if (!entry->predictor.model)
         afc_raise(afc_require_rows(afc_fitted_argument(fcinfo, index)));
-    return entry->model;
+    return &entry->predictor;
 }
 
 const AfcModel *afc_model_of_arguments(FunctionCallInfo fcinfo, const char *kind,

@@ -1,12 +1,15 @@
 /*
  * A learner that forecasts a series from its own past, one step after another. It learns how far
- * the next value lies from the reference, given how far earlier values lie from it.
+ * the next value lies from the reference, given how far earlier values lie from it. A learner of
+ * counts or probabilities learns the value itself, and trees see the calendar too.
  */
 
+#include "model/calendar_inputs.h"
 #include "model/learner.h"
 #include "kinds/wrappers/own_lags/reference.h"
 #include "kinds/registry.h"
 #include "numeric/linalg/qr.h"
+#include "numeric/stats/summary.h"
 
 constexpr int FEWEST_OBSERVATIONS = 4;
 constexpr int MOST_CHOSEN_LAGS = 24;
@@ -22,6 +25,7 @@ typedef struct Options {
 typedef struct State {
     AfcReference reference;
     AfcInts lags;
+    AfcInts calendar; /* the cycles whose inputs follow the lags */
     const AfcModel *learner;
     const char *title; /* the learner's */
     double reach;      /* the largest target, past which a prediction could feed on itself */
@@ -38,6 +42,8 @@ static const AfcField option_fields[] = {
 static const AfcField state_fields[] = {
     AFC_RECORD(State, reference, afc_reference_record),
     AFC_INT(State, lags, 1, AFC_MAX_PERIOD, AFC_LIST(1, AFC_MAX_REGRESSORS)),
+    AFC_CHOICE(State, calendar, afc_calendar_input_names, AFC_OPTIONAL,
+               AFC_LIST(0, AFC_MAX_CYCLES)),
     AFC_MODEL(State, learner),
     AFC_TEXT(State, title),
     AFC_REAL(State, reach, 0, DBL_MAX),
@@ -66,13 +72,25 @@ static AfcStatus check(const AfcModel *model)
     if (!state)
         return AFC_OK;
     AFC_TRY(afc_reference_check(&state->reference));
-    return afc_expect_count("lags", state->lags.count, state->learner->training.regressors);
+    return afc_expect_count("lags", state->lags.count + state->calendar.count,
+                            state->learner->training.regressors);
 }
 
 /* A lag from before the series began is taken to lie on the level. */
 static double input(const AfcTrack *track, int t, int lag)
 {
     return t >= lag ? track->adjusted[t - lag] - track->level[t] : 0;
+}
+
+static bool learns_y_itself(const AfcModel *learner)
+{
+    return learner->kind->bounds_y && learner->kind->bounds_y(learner);
+}
+
+/* What the learner's y is measured from. */
+static double origin(const AfcModel *learner, const AfcTrack *track, int t)
+{
+    return learns_y_itself(learner) ? 0 : track->level[t];
 }
 
 static int longest(AfcInts lags)
@@ -84,8 +102,11 @@ static int longest(AfcInts lags)
 }
 
 /* The learner's series, with x for one step ahead. All 0 if there is only rounding to learn. */
-static AfcData examples(const AfcData *data, const AfcTrack *track, AfcInts lags, bool is_exact)
+static AfcData examples(const AfcModel *model, const AfcData *data, const AfcTrack *track,
+                        AfcInts lags, bool is_exact)
 {
+    const AfcModel *learner = ((const Options *)model->options)->learner;
+    AfcInts calendar = ((const State *)model->state)->calendar;
     int first = data->n;
     for (int known = 0, earliest = longest(lags); first > earliest && known < MOST_ROWS;)
         known += !isnan(data->y[--first]);
@@ -93,17 +114,19 @@ static AfcData examples(const AfcData *data, const AfcTrack *track, AfcInts lags
     for (int t = first; t <= data->n; t++)
         if (t == data->n || !isnan(data->y[t]))
             slots[n++] = t;
-    double *y = AFC_NEW(double, n), *x = AFC_NEW(double, n *lags.count);
+    double *y = AFC_NEW(double, n), *x = AFC_NEW(double, n *(lags.count + calendar.count));
     for (int i = 0; i < n && !is_exact; i++) {
         afc_check_interrupts();
-        y[i] = track->adjusted[slots[i]] - track->level[slots[i]];
+        y[i] = track->adjusted[slots[i]] - origin(learner, track, slots[i]);
         for (int k = 0; k < lags.count; k++)
             x[k * n + i] = input(track, slots[i], lags.at[k]);
+        for (int k = 0; k < calendar.count; k++)
+            x[(lags.count + k) * n + i] = afc_calendar_input(data, calendar.at[k], slots[i]);
     }
     return (AfcData){.n = n - 1,
                      .horizon = 1,
                      .y = y,
-                     .regressors = lags.count,
+                     .regressors = lags.count + calendar.count,
                      .x = x,
                      .x_stride = n,
                      .step = {AFC_NUMBERS, 1}};
@@ -141,7 +164,7 @@ static AfcInts choose_lags(const AfcModel *model, const AfcData *data, const Afc
                     AFC_NEW(int, MOST_CHOSEN_LAGS + 2)};
     for (int k = 0; k < lags.count; k++)
         lags.at[k] = k + 1;
-    AfcData rows = examples(data, track, lags, is_exact);
+    AfcData rows = examples(model, data, track, lags, is_exact);
     lags.count = afc_max(linear_order(&rows), afc_min(2, lags.count));
     int seasons[] = {afc_main_period(data->step, options->period), state->reference.pattern.count};
     for (int k = 0; k < AFC_COUNT(seasons); k++)
@@ -157,10 +180,16 @@ static AfcStatus fit(AfcModel *model, const AfcData *data, AfcPurpose purpose)
     int known = model->training.observations;
     AFC_TRY(afc_require_observations(options->learner->kind->name, known,
                                      FEWEST_OBSERVATIONS + afc_max(longest(options->lags) - 1, 0)));
-    bool is_exact = afc_learn_reference(data, options->period, &state->reference) == 0;
+    bool is_exact = false;
+    if (learns_y_itself(options->learner))
+        state->reference = afc_flat_reference(data);
+    else
+        is_exact = afc_learn_reference(data, options->period, &state->reference) == 0;
     AfcTrack track = afc_track(&state->reference, data, 0);
     state->lags = options->lags.at ? options->lags : choose_lags(model, data, &track, is_exact);
-    AfcData rows = examples(data, &track, state->lags, is_exact);
+    if (afc_takes_missing_x(options->learner))
+        state->calendar = afc_calendar_cycles(data);
+    AfcData rows = examples(model, data, &track, state->lags, is_exact);
     AfcPath *next = afc_path_new(&rows, AFC_WANT_FORECASTS);
     AFC_TRY(afc_fit(options->learner, &rows, purpose, &state->learner));
     AFC_TRY(afc_run(state->learner, &rows, next));
@@ -176,22 +205,25 @@ static AfcStatus fit(AfcModel *model, const AfcData *data, AfcPurpose purpose)
     return AFC_OK;
 }
 
-static double expected(const State *state, const AfcTrack *track, int t)
+static double expected(const State *state, const AfcData *data, const AfcTrack *track, int t)
 {
-    double x[AFC_MAX_REGRESSORS];
+    double x[AFC_MAX_REGRESSORS + AFC_MAX_CYCLES];
     afc_check_interrupts();
     for (int k = 0; k < state->lags.count; k++)
         x[k] = input(track, t, state->lags.at[k]);
+    for (int k = 0; k < state->calendar.count; k++)
+        x[state->lags.count + k] = afc_calendar_input(data, state->calendar.at[k], t);
     double offset = afc_predict_row(state->learner, x);
-    return track->level[t] + afc_clamp(offset, -state->reach, state->reach);
+    return origin(state->learner, track, t) + afc_clamp(offset, -state->reach, state->reach);
 }
 
 /* Continues the track from slot n, whose value is off by `shock`. */
-static void continue_track(const State *state, const AfcTrack *track, int n, int steps,
-                           double shock)
+static void continue_track(const State *state, const AfcData *data, const AfcTrack *track,
+                           int steps, double shock)
 {
+    int n = data->n;
     for (int t = n; t < n + steps; t++) {
-        track->adjusted[t] = expected(state, track, t) + (t == n ? shock : 0);
+        track->adjusted[t] = expected(state, data, track, t) + (t == n ? shock : 0);
         track->level[t + 1] =
             afc_next_level(&state->reference, track->level[t], track->adjusted[t]);
     }
@@ -203,7 +235,7 @@ static void measure_memory(const State *state, const AfcData *data, const AfcTra
 {
     int steps = afc_memory_length(data);
     for (int sign = -1; sign <= 1 && state->sigma > 0; sign += 2) {
-        continue_track(state, track, data->n, steps, sign * state->sigma);
+        continue_track(state, data, track, steps, sign * state->sigma);
         for (int h = 0; h < steps; h++)
             memory[h] = track->adjusted[data->n + h] - memory[h];
     }
@@ -229,6 +261,8 @@ static void fill_spread(const AfcModel *model, const AfcData *data, const AfcTra
             spread * (reference->multiplicative ? track->season[data->n + h] : 1);
     }
     path->freedom = state->freedom;
+    if (learns_y_itself(state->learner))
+        afc_spread_if_binary(data, path);
 }
 
 static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
@@ -236,10 +270,10 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
     const State *state = model->state;
     AfcTrack track = afc_track(&state->reference, data, afc_training_offset(model, data));
     measure_memory(state, data, &track, path->memory);
-    continue_track(state, &track, data->n, data->horizon, 0);
+    continue_track(state, data, &track, data->horizon, 0);
     int first = path->want & AFC_WANT_FITS ? afc_min(state->lags.at[0], data->n) : data->n;
     for (int t = first; t < data->n + data->horizon; t++) {
-        double adjusted = t < data->n ? expected(state, &track, t) : track.adjusted[t];
+        double adjusted = t < data->n ? expected(state, data, &track, t) : track.adjusted[t];
         path->value[t] = state->reference.multiplicative ? adjusted * track.season[t]
                                                          : adjusted + track.season[t];
         if (path->want == AFC_WANT_COMPONENTS)
@@ -255,7 +289,9 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
 static void describe(const AfcModel *model, AfcReport *report)
 {
     const State *state = model->state;
-    const char **names = AFC_NEW(const char *, state->lags.count);
+    const char **names = AFC_NEW(const char *, state->lags.count + state->calendar.count);
+    for (int k = 0; k < state->calendar.count; k++)
+        names[state->lags.count + k] = afc_calendar_input_names[state->calendar.at[k]];
     for (int k = 0; k < state->lags.count; k++)
         names[k] = afc_format("lag%d", state->lags.at[k]);
     afc_report_statistic(report, "lags", state->lags.count);

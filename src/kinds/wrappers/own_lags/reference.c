@@ -139,6 +139,13 @@ static int candidate_periods(const AfcData *data, int chosen, int periods[AFC_MA
     return kept;
 }
 
+AfcReference afc_flat_reference(const AfcData *data)
+{
+    return (AfcReference){.pattern = {1, AFC_NEW(double, 1)},
+                          .mean = afc_mean(data->y, data->n),
+                          .deviation = afc_standard_deviation(data->y, data->n)};
+}
+
 double afc_learn_reference(const AfcData *data, int period, AfcReference *reference)
 {
     int periods[AFC_MAX_CYCLES], count = candidate_periods(data, period, periods);

@@ -23,6 +23,9 @@ AfcStatus afc_reference_check(const AfcReference *reference);
 /* `period` may be AFC_UNSET. Returns the root mean square of the reference's one-step errors. */
 double afc_learn_reference(const AfcData *data, int period, AfcReference *reference);
 
+/* The mean alone, without a pattern. */
+AfcReference afc_flat_reference(const AfcData *data);
+
 /* Arrays of n + horizon slots, filled over the history. The level also has slot n. */
 typedef struct AfcTrack {
     double *adjusted; /* y without its season; the level where y is missing */
