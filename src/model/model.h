@@ -109,7 +109,8 @@ typedef struct AfcKind {
      */
     bool (*bounds_y)(const AfcModel *model);
 
-    /* Optional. Like `fit`, from plain rows of which only a factorisation was kept. */
+    /* Optional, together. Whether a factorisation of plain rows is enough, and `fit` from that. */
+    bool (*takes_factors)(const AfcModel *model);
     AfcStatus (*fit_factored)(AfcModel *model, struct AfcQr *qr);
 
     /* Only for the kind that holds a fitted model's labels (model/labels.h). */

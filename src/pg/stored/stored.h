@@ -20,9 +20,8 @@ const AfcModel *afc_read_model(Jsonb *stored);
  */
 const AfcModel *afc_model_argument(FunctionCallInfo fcinfo, int index);
 
-/* The same, but it raises unless the model is fitted; and the second, unless it takes rows too. */
+/* The same, but it raises unless the model is fitted. */
 const AfcModel *afc_fitted_argument(FunctionCallInfo fcinfo, int index);
-const AfcModel *afc_predictor_argument(FunctionCallInfo fcinfo, int index);
 
 /*
  * A model of this kind whose options are the call's arguments, apart from those named in `others`
