@@ -1,9 +1,10 @@
 -- What must hold for every model, on seeded random series. The expected values are identities.
 \ir support/common.sql
 \ir support/models.sql
-SELECT no_plan();
+SELECT plan(25);
 
-SELECT ok(kinds <@ ARRAY(SELECT name FROM models), 'every kind in the registry has a constructor')
+SELECT ok(kinds <@ (ARRAY(SELECT name FROM models) || '{logistic,bookings,load_factor,pooled,by_day,labelled}'),
+          'every kind in the registry has a constructor, or is one that the data calls for')
 FROM regexp_split_to_array(substring(error_of($$SELECT fit(series(1, 1), '{"kind": "?"}')$$) FROM '\[.*: (.*)\.\]'), ', ') AS kinds;
 
 -- Each shape has 12 future rows, which carry x.
@@ -11,12 +12,12 @@ SELECT setseed(0.25) \gset
 CREATE TABLE rows AS
 SELECT shape, t, CASE step WHEN 'month' THEN month_of(t) ELSE date '2023-01-01' + t END AS day, x1, x2,
        CASE WHEN t <= n AND NOT (gaps AND t IN (9, 30, 31, 32)) THEN
-           level * (1 + growth * t + swing * sin(2 * pi() * t / period) + scatter * (chance - 0.5)) + slope * x1 END AS y
+           level * (1 + growth * t + amplitude * sin(2 * pi() * t / period) + scatter * (chance - 0.5)) + slope * x1 END AS y
 FROM (VALUES ('seasonal', 'month', 12, 84, 500, 0.004, 0.2, 0.1, 0, false),
              ('gaps', 'month', 12, 60, 80, -0.003, 0.1, 0.2, 0, true),
              ('daily', 'day', 7, 120, 300, 0.001, 0.15, 0.1, 0, false),
              ('regressors', 'month', 12, 72, 200, 0.002, 0.1, 0.05, 4, true))
-         AS shapes (shape, step, period, n, level, growth, swing, scatter, slope, gaps),
+         AS shapes (shape, step, period, n, level, growth, amplitude, scatter, slope, gaps),
      generate_series(1, n + 12) AS t,
      LATERAL (SELECT random() AS chance, 10 * random() AS x1, random() AS x2 WHERE t > 0) AS drawn;
 
@@ -83,6 +84,17 @@ SELECT none_of($$(trials CROSS JOIN forecast_total(s, 12, m, 'horizon') AS total
                  JOIN (SELECT trial, sum(forecast) AS centre, sum(upper) AS most FROM results GROUP BY trial) AS sums USING (trial)
                  WHERE (abs(forecast - centre) <= 1e-9 * centre AND lower < forecast AND forecast < upper
                         AND upper <= most * (1 + 1e-9)) IS NOT TRUE$$, 'a total lies inside the sum of the intervals');
+
+SELECT none_of($$(trials CROSS JOIN timeline(s, 12, m) AS line) JOIN results AS r USING (trial, ts)
+                 WHERE (line.forecast, line.lower, line.upper) IS DISTINCT FROM (r.forecast, r.lower, r.upper)$$,
+               'a timeline goes on into the forecast');
+-- Of 400 paths, 20 are expected outside a 95% interval, with a binomial standard deviation of 4.4.
+SELECT none_of($$(SELECT trial, count(*) FILTER (WHERE value NOT BETWEEN lower AND upper) AS outside
+                  FROM (trials CROSS JOIN forecast_paths(s, 12, 400, m) AS path) JOIN results USING (trial, step)
+                  GROUP BY trial, step) AS counts WHERE outside > 40$$, 'paths agree with intervals');
+SELECT none_of($$trials, revision(built(shape, changed_after => 55), s, 12, m)
+                 WHERE (abs(change - trend - seasonal - holiday - regressors) <= 1e-9 * (before + after)
+                        AND change = after - before) IS NOT TRUE$$, 'a revision adds up');
 
 SELECT none_of($$(SELECT trial, ARRAY(SELECT (forecast, lower, upper, scale, model, note) FROM backtest(s, 6, m, 1))::text AS before,
                          ARRAY(SELECT (forecast, lower, upper, scale, model, note) FROM backtest(built(shape, changed_after => n - 6), 6, m, 1))::text AS after

@@ -1,5 +1,6 @@
 -- Every model constructor in the catalog at its defaults, so that a new model is covered without
--- new tests. A required argument gets a plain value of its type.
+-- new tests. A required argument gets a plain value of its type. logistic() takes only a y from 0 to 1,
+-- and has tests of its own.
 CREATE TABLE models (name text PRIMARY KEY, model forecast_model, takes_x boolean, takes_rows boolean, needs_x boolean);
 
 CREATE FUNCTION refuses(call text, model forecast_model, pattern text) RETURNS boolean
@@ -19,7 +20,7 @@ BEGIN
             FROM unnest(proargtypes::oid[], proargnames) WITH ORDINALITY AS given (type, argument, place)
             WHERE place <= pronargs - pronargdefaults) AS arguments
         FROM pg_proc
-        WHERE prorettype = 'forecast_model'::regtype AND prokind = 'f' AND proname <> 'fit' AND proname !~ '^aviafc_'
+        WHERE prorettype = 'forecast_model'::regtype AND prokind = 'f' AND proname NOT IN ('fit', 'logistic') AND proname !~ '^aviafc_'
     LOOP
         EXECUTE format('SELECT %I(%s)', constructor.proname, constructor.arguments) INTO made;
         INSERT INTO models VALUES (
