@@ -41,6 +41,7 @@ STEPS_BY_SUFFIX: dict[str, Step] = {
     "monthly": "month",
     "quarterly": "quarter",
     "yearly": "year",
+    "parts": "month",  # car_parts
 }
 
 

@@ -45,3 +45,17 @@ AfcStatus afc_check_capacity(const AfcData *data)
                     "Check which regressor is the capacity. If it is in other units, such as "
                     "flights, give capacity() a higher most, or most => NULL.");
 }
+
+AfcData afc_as_load_factors(const AfcData *data)
+{
+    int column = afc_find_role(data, AFC_CAPACITY);
+    if (column < 0)
+        return *data;
+    const double *capacity = afc_regressor(data, column);
+    double *loads = AFC_NEW(double, data->n);
+    for (int t = 0; t < data->n; t++)
+        loads[t] = capacity[t] > 0 ? data->y[t] / capacity[t] : NAN;
+    AfcData rest = afc_without_capacity(data);
+    rest.y = loads;
+    return rest;
+}

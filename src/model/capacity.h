@@ -7,6 +7,9 @@
 /* The data without its capacity among the regressors. */
 AfcData afc_without_capacity(const AfcData *data);
 
+/* The same, with y for each unit of the capacity, if there is one. */
+AfcData afc_as_load_factors(const AfcData *data);
+
 /* Fails for a capacity that is negative, or that y is mostly over: it can't be the right column. */
 AfcStatus afc_check_capacity(const AfcData *data);
 

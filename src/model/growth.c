@@ -28,19 +28,24 @@ int afc_growth_lag(AfcStep step)
     return period > 1 ? period : YEARLY_LAG;
 }
 
-AfcDriverEffects afc_vague_effects(const AfcData *data)
+AfcDriverEffects afc_vague_effects(const AfcData *series, int count)
 {
-    assert(data->regressors <= AFC_MAX_DRIVERS);
-    AfcDriverEffects effects = {.count = data->regressors};
+    assert(count > 0 && series->regressors <= AFC_MAX_DRIVERS);
+    AfcDriverEffects effects = {.count = series->regressors};
     int logged = 0;
     for (int j = 0; j < effects.count; j++) {
-        double least, greatest;
-        afc_range(afc_regressor(data, j), data->n, &least, &greatest);
+        double least = NAN, greatest = NAN;
+        for (int i = 0; i < count; i++) {
+            double low, high;
+            afc_range(afc_regressor(&series[i], j), series[i].n, &low, &high);
+            least = fmin(least, low);
+            greatest = fmax(greatest, high);
+        }
         effects.logged[j] = least > 0;
         logged += effects.logged[j];
         /* Otherwise its whole range may well multiply y by e. */
         double per_unit = 1 / (greatest - least);
-        effects.deviation[j] = isfinite(per_unit) ? per_unit : 0;
+        effects.deviation[j] = per_unit <= AFC_MOST_EFFECT ? per_unit : 0;
     }
     for (int j = 0; j < effects.count; j++) {
         if (effects.logged[j]) {

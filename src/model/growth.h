@@ -8,6 +8,7 @@
 #include "model/data.h"
 
 constexpr int AFC_MAX_DRIVERS = 8;
+constexpr double AFC_MOST_EFFECT = 1e100; /* for each unit of a driver, which may be tiny */
 
 /* A normal belief about each effect. A deviation of 0 fixes it. */
 typedef struct AfcDriverEffects {
@@ -27,8 +28,11 @@ static inline double afc_driver_term(bool logged, double x)
 /* The lag over which growth is measured: a season, or several years. */
 int afc_growth_lag(AfcStep step);
 
-/* The belief before any data: y grows in step with its positive regressors taken together. */
-AfcDriverEffects afc_vague_effects(const AfcData *data);
+/*
+ * The belief before any y is seen, for one or more series with the same regressors: y grows in step
+ * with the positive ones taken together.
+ */
+AfcDriverEffects afc_vague_effects(const AfcData *series, int count);
 
 /* The posterior from the data's history, whose regressors are the prior's drivers. */
 AfcDriverEffects afc_update_effects(const AfcDriverEffects *prior, const AfcData *data);

@@ -8,8 +8,6 @@
 #include "kinds/wrappers/drivers/scaled.h"
 #include "numeric/stats/summary.h"
 
-constexpr double MOST_EFFECT = 1e100; /* per unit of a driver, which may be tiny */
-
 typedef struct Options {
     const AfcModel *model;
     AfcReals prior, prior_error;
@@ -27,8 +25,8 @@ typedef struct State {
 
 static const AfcField option_fields[] = {
     AFC_MODEL(Options, model, AFC_OPTIONAL),
-    AFC_REAL(Options, prior, -MOST_EFFECT, MOST_EFFECT, DRIVERS, AFC_OPTIONAL),
-    AFC_REAL(Options, prior_error, 0, MOST_EFFECT, DRIVERS, AFC_OPTIONAL),
+    AFC_REAL(Options, prior, -AFC_MOST_EFFECT, AFC_MOST_EFFECT, DRIVERS, AFC_OPTIONAL),
+    AFC_REAL(Options, prior_error, 0, AFC_MOST_EFFECT, DRIVERS, AFC_OPTIONAL),
     AFC_FLAG(Options, logged, DRIVERS, AFC_OPTIONAL),
 };
 
@@ -95,7 +93,7 @@ static AfcStatus choose_prior(const Options *options, const AfcData *data, AfcDr
         "prior_error", (AfcList){options->prior_error.count, options->prior_error.at}, drivers));
     AFC_TRY(
         expect_one_each("logged", (AfcList){options->logged.count, options->logged.at}, drivers));
-    *prior = afc_vague_effects(data);
+    *prior = afc_vague_effects(data, 1);
     for (int j = 0; j < drivers; j++) {
         if (options->logged.at)
             prior->logged[j] = options->logged.at[j];

@@ -21,6 +21,7 @@ void afc_multiply_path(AfcPath *path, const AfcData *data, const double *factors
     for (int t = 0; t < data->n + data->horizon; t++) {
         if (path->want == AFC_WANT_COMPONENTS) {
             path->seasonal[t] *= usual;
+            path->calendar[t] *= usual;
             path->holiday[t] *= usual;
             path->regressors[t] *= usual;
             if (!isnan(path->value[t]))

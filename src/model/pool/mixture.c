@@ -1,0 +1,275 @@
+#include "model/pool/mixture.h"
+
+#include "numeric/stats/summary.h"
+
+constexpr double MOST_CANDIDATE = 8; /* times the level */
+constexpr double MOST_LOG_GROWTH = 3;
+constexpr double MOST_CAPACITY_CHANGE = 0.7; /* as a logarithm */
+constexpr double LOW = 0.1;                  /* of the level: a value that is next to nothing */
+
+/* Growth fades by this factor in each cycle ahead. */
+constexpr double GROWTH_DAMPING = 0.85;
+
+/* Within this share of the level the loss is quadratic, so that small errors don't jolt the fit. */
+constexpr double SMOOTH_LOSS = 0.01;
+
+/* Traits and terms are scaled to vary by about 1; the growth's coefficients are this small. */
+constexpr double GROWTH_UNIT = 0.1;
+
+static double dot(const double *a, const double *b, int n)
+{
+    double sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+static void add_multiple(double *sum, double factor, const double *values, int n)
+{
+    for (int i = 0; i < n; i++)
+        sum[i] += factor * values[i];
+}
+
+/* The capacity of the step ahead against an earlier one. */
+typedef struct CapacityChange {
+    double on_last_cycle, on_usual, on_last;
+} CapacityChange;
+
+static CapacityChange capacity_change(const AfcPoolOutlook *outlook, int ahead)
+{
+    const AfcPooledHistory *history = outlook->history;
+    if (!history->capacity)
+        return (CapacityChange){};
+    double planned = history->capacity[outlook->origin + ahead - 1];
+    int before = outlook->origin - history->cycle + (ahead - 1) % history->cycle;
+    double then = before >= 0 && history->capacity[before] > 0 ? history->capacity[before] : NAN;
+    return (CapacityChange){
+        .on_last_cycle = afc_log_ratio(planned, then, MOST_CAPACITY_CHANGE),
+        .on_usual = afc_log_ratio(planned, outlook->usual_capacity, MOST_CAPACITY_CHANGE),
+        .on_last = afc_log_ratio(planned, outlook->last_capacity, MOST_CAPACITY_CHANGE),
+    };
+}
+
+/* 1 at the opening, and a half after a quarter of a cycle. */
+static double youth(double age, int cycle)
+{
+    return 1 / (1 + 4 * age / cycle);
+}
+
+static void find_traits(const AfcPoolOutlook *outlook, int ahead, double *traits)
+{
+    int cycle = outlook->history->cycle, place = (ahead - 1) % cycle;
+    const AfcProfile *last_cycle = &outlook->profile[AFC_OWN_LAST_CYCLE];
+    double then = last_cycle->next ? last_cycle->next[place] / outlook->level : NAN;
+    double cycles = (double)(ahead + outlook->silence) / cycle;
+    const double values[] = {
+        1,
+        log(fmin(cycles, 3)) + 1, /* how far ahead */
+        ahead + outlook->silence == 1,
+        3 * youth(outlook->age, cycle),
+        outlook->age <= cycle,
+        outlook->age <= 2 * cycle,
+        outlook->noise + 3,
+        5 * fabs(outlook->own.recent - outlook->keys.recent), /* a change of its own */
+        5 * fabs(outlook->own.recent - outlook->own.cycle),   /* and a new one */
+        outlook->last < LOW,                                  /* it has stopped */
+        isnan(then) ? 0 : 2 * fmin(fabs(then - 1), 1),        /* the season is far from the mean */
+        isnan(then),
+    };
+    static_assert(AFC_COUNT(values) == AFC_TRAITS);
+    memcpy(traits, values, sizeof values);
+}
+
+static void find_terms(const AfcPoolOutlook *outlook, int ahead, double *terms)
+{
+    int cycle = outlook->history->cycle;
+    double cycles = (double)(ahead + outlook->silence) / cycle;
+    double span = cycles <= 1 ? cycles : (1 - pow(GROWTH_DAMPING, cycles)) / (1 - GROWTH_DAMPING);
+    double within = fmin(cycles, 1), young = youth(outlook->age, cycle);
+    double maturing = young - youth(outlook->age + ahead, cycle);
+    double settled = outlook->age > 2 * cycle, steady = 1 / (1 + 10 * exp(outlook->noise));
+    CapacityChange change = capacity_change(outlook, ahead);
+    /* What the last cycle's change in capacity has done is already in the level. */
+    double unforeseen = change.on_last_cycle - outlook->capacity.recent;
+    const double values[] = {
+        0.3,
+        span,
+        10 * span * outlook->own.cycle * settled * steady,
+        5 * span * outlook->own.cycle,
+        5 * within * outlook->own.recent,
+        10 * span * outlook->own.earlier,
+        10 * span * outlook->keys.cycle,
+        10 * within * outlook->keys.recent,
+        10 * span * outlook->pool.cycle,
+        5 * outlook->own.cycle,
+        5 * outlook->own.recent,
+        10 * outlook->keys.recent,
+        /* How new series ramp up. */
+        4 * young,
+        4 * maturing,
+        2 * (outlook->age == 1),
+        2 * (outlook->age == 0),
+        within * (outlook->noise + 3) / 2,
+        /* How load factors answer to capacity, and return to the siblings'. */
+        5 * change.on_last_cycle,
+        5 * unforeseen,
+        3 * change.on_usual,
+        3 * change.on_last,
+        5 * within * outlook->capacity.recent,
+        5 * within * outlook->over_siblings,
+        10 * young * outlook->over_siblings,
+    };
+    static_assert(AFC_COUNT(values) == AFC_GROWTH_TERMS);
+    memcpy(terms, values, sizeof values);
+}
+
+static void profile_traits(const AfcPoolOutlook *outlook, int p, double *traits)
+{
+    const AfcProfile *profile = &outlook->profile[p];
+    bool is_borrowed = p >= AFC_SIBLINGS;
+    const double values[] = {
+        2 * profile->evidence * profile->misfit,
+        2 * profile->evidence * profile->long_misfit,
+        2 * profile->evidence * profile->misfit * is_borrowed,
+        profile->evidence,
+        is_borrowed ? 2 / sqrt(1 + profile->siblings) : 0,
+    };
+    static_assert(AFC_COUNT(values) == AFC_PROFILE_TRAITS);
+    memcpy(traits, values, sizeof values);
+}
+
+static void collect_candidates(const AfcPoolOutlook *outlook, int ahead, AfcMixture *mixture)
+{
+    int place = (ahead - 1) % outlook->history->cycle;
+    double values[AFC_MAX_CANDIDATES];
+    mixture->count = 0;
+    for (int p = 0; p < outlook->profiles; p++) {
+        const AfcProfile *profile = &outlook->profile[p];
+        double season = profile->next ? profile->next[place] / outlook->level : NAN;
+        for (AfcLevelWindow window = 0; window < AFC_LEVEL_WINDOWS; window++) {
+            double value = profile->level[window] * season;
+            if (!(value >= 0 && value <= MOST_CANDIDATE))
+                continue;
+            values[mixture->count] = value;
+            mixture->candidates[mixture->count++] = (AfcCandidate){p, window, value};
+        }
+    }
+    if (mixture->count == 0)
+        return;
+    double median = afc_quantile_in_place(values, mixture->count, 0.5);
+    for (int c = 0; c < mixture->count; c++) {
+        AfcCandidate *candidate = &mixture->candidates[c];
+        double gap = fabs(candidate->value - median);
+        /* From 0 to 4, and 2 at a third of the median. */
+        candidate->distance = 4 * gap / (gap + (median + LOW) / 3);
+    }
+}
+
+static void weigh_candidates(const AfcCoefficients *learned, const AfcPoolOutlook *outlook,
+                             AfcMixture *mixture)
+{
+    const double *traits = mixture->traits;
+    double by_source[AFC_SIBLINGS + 1], by_profile[AFC_MAX_PROFILES], by_window[AFC_LEVEL_WINDOWS];
+    for (int source = 0; source <= AFC_SIBLINGS; source++)
+        by_source[source] = dot(learned->source[source], traits, AFC_TRAITS);
+    for (int p = 0; p < outlook->profiles; p++) {
+        double own_traits[AFC_PROFILE_TRAITS];
+        profile_traits(outlook, p, own_traits);
+        by_profile[p] = by_source[afc_min(p, AFC_SIBLINGS)] +
+                        dot(learned->profile, own_traits, AFC_PROFILE_TRAITS) +
+                        (p >= AFC_SIBLINGS ? learned->group[p - AFC_SIBLINGS] : 0);
+    }
+    for (AfcLevelWindow window = 0; window < AFC_LEVEL_WINDOWS; window++)
+        by_window[window] = dot(learned->window[window], traits, AFC_TRAITS);
+    double by_distance = dot(learned->distance, traits, AFC_TRAITS);
+
+    double highest = -INFINITY, total = 0;
+    for (int c = 0; c < mixture->count; c++) {
+        AfcCandidate *candidate = &mixture->candidates[c];
+        candidate->weight = by_profile[candidate->profile] + by_window[candidate->window] +
+                            by_distance * candidate->distance;
+        highest = candidate->weight > highest ? candidate->weight : highest;
+    }
+    for (int c = 0; c < mixture->count; c++)
+        total += mixture->candidates[c].weight = exp(mixture->candidates[c].weight - highest);
+    for (int c = 0; c < mixture->count; c++)
+        mixture->candidates[c].weight /= total;
+}
+
+/* Errors are measured against the forecast, and where that is next to nothing, the level. */
+static double error_unit(const AfcMixture *mixture)
+{
+    return mixture->value + LOW;
+}
+
+bool afc_mix(const AfcWeights *weights, const AfcPoolOutlook *outlook, int ahead,
+             AfcMixture *mixture)
+{
+    const AfcCoefficients *learned = &weights->named;
+    collect_candidates(outlook, ahead, mixture);
+    if (mixture->count == 0)
+        return false;
+    find_traits(outlook, ahead, mixture->traits);
+    find_terms(outlook, ahead, mixture->terms);
+    weigh_candidates(learned, outlook, mixture);
+
+    double mean = 0, unseasonal = 0, disagreement = 0;
+    memset(mixture->borrowed, 0, sizeof mixture->borrowed);
+    for (int c = 0; c < mixture->count; c++) {
+        const AfcCandidate *candidate = &mixture->candidates[c];
+        const AfcProfile *profile = &outlook->profile[candidate->profile];
+        mean += candidate->weight * candidate->value;
+        unseasonal += candidate->weight * profile->level[candidate->window] * profile->mean;
+        if (candidate->profile >= AFC_SIBLINGS)
+            mixture->borrowed[candidate->profile - AFC_SIBLINGS] += candidate->weight;
+    }
+    for (int c = 0; c < mixture->count; c++)
+        disagreement += mixture->candidates[c].weight * fabs(mixture->candidates[c].value - mean);
+
+    double log_growth = GROWTH_UNIT * dot(learned->growth, mixture->terms, AFC_GROWTH_TERMS);
+    mixture->mean = mean;
+    mixture->growth = exp(afc_clamp(log_growth, -MOST_LOG_GROWTH, MOST_LOG_GROWTH));
+    mixture->value = mixture->growth * mean;
+    mixture->seasonal = mixture->growth * (mean - unseasonal / outlook->level);
+    mixture->traits[AFC_TRAITS] = log(disagreement / (mean + LOW) + 0.005) + 3;
+    double log_error = dot(learned->error, mixture->traits, AFC_TRAITS + 1);
+    mixture->error = error_unit(mixture) * exp(afc_clamp(log_error, -10, 3));
+    return true;
+}
+
+void afc_add_gradient(const AfcPoolOutlook *outlook, const AfcMixture *mixture, double actual,
+                      double importance, AfcWeights *gradient)
+{
+    AfcCoefficients *slopes = &gradient->named;
+    const double *traits = mixture->traits;
+    double miss = mixture->value - actual;
+    double slope = importance * afc_clamp(miss / SMOOTH_LOSS, -1, 1);
+    add_multiple(slopes->growth, slope * mixture->value * GROWTH_UNIT, mixture->terms,
+                 AFC_GROWTH_TERMS);
+
+    /* A score moves the mean by its weight times its candidate's distance from the mean. */
+    double by_profile[AFC_MAX_PROFILES] = {}, by_window[AFC_LEVEL_WINDOWS] = {}, by_distance = 0;
+    for (int c = 0; c < mixture->count; c++) {
+        const AfcCandidate *candidate = &mixture->candidates[c];
+        double by_score =
+            slope * mixture->growth * candidate->weight * (candidate->value - mixture->mean);
+        by_profile[candidate->profile] += by_score;
+        by_window[candidate->window] += by_score;
+        by_distance += by_score * candidate->distance;
+    }
+    for (int p = 0; p < outlook->profiles; p++) {
+        double own_traits[AFC_PROFILE_TRAITS];
+        profile_traits(outlook, p, own_traits);
+        add_multiple(slopes->source[afc_min(p, AFC_SIBLINGS)], by_profile[p], traits, AFC_TRAITS);
+        add_multiple(slopes->profile, by_profile[p], own_traits, AFC_PROFILE_TRAITS);
+        if (p >= AFC_SIBLINGS)
+            slopes->group[p - AFC_SIBLINGS] += by_profile[p];
+    }
+    for (AfcLevelWindow window = 0; window < AFC_LEVEL_WINDOWS; window++)
+        add_multiple(slopes->window[window], by_window[window], traits, AFC_TRAITS);
+    add_multiple(slopes->distance, by_distance, traits, AFC_TRAITS);
+
+    /* The pinball loss of a quantile, on the logarithm of the error, smoothed in the same way. */
+    double within = afc_clamp(0.5 + 5 * (1 - fabs(miss) / mixture->error), 0, 1);
+    add_multiple(slopes->error, within - AFC_ERROR_QUANTILE, traits, AFC_TRAITS + 1);
+}
