@@ -24,7 +24,11 @@ static void check_normal_equations(AfcGrowth growth, bool multiplicative)
     double *sparse = AFC_NEW(double, SLOTS), *weights = draw(&random, SLOTS, 1);
     sparse[300] = sparse[650] = 1;
     weights[5] = 0;
-    const double *x[] = {draw(&random, SLOTS, 1), sparse, draw(&random, SLOTS, 1)};
+    /* The last column repeats, with a cycle that no chunk lines up with. */
+    constexpr int CYCLE = 150;
+    double *repeating = draw(&random, CYCLE + AFC_CURVE_CHUNK, 1);
+    memcpy(repeating + CYCLE, repeating, AFC_CURVE_CHUNK * sizeof *repeating);
+    AfcCurveColumn x[] = {{draw(&random, SLOTS, 1)}, {sparse}, {repeating, CYCLE}};
     const double knots[] = {0.1, 0.5, 0.5, 0.8};
     AfcCurve curve = {growth, multiplicative, 1.5, KNOTS, knots, 0, SLOTS - 1, SLOTS, COLUMNS, x};
     AfcCurveFit fit = {AFC_NEW(double, SLOTS), AFC_NEW(double, SLOTS), draw(&random, SLOTS, 1)};

@@ -7,10 +7,10 @@
 constexpr int MAX_PRODUCTS = 50000000;
 constexpr int MIN_ROWS = 4000;
 
-constexpr double WEIGHT_SCALE = 0.3; /* of the weights' normal prior */
-constexpr double VALIDATION_SHARE = 0.2;
+constexpr double WEIGHT_SCALE = 0.3;     /* of the weights' normal prior */
+constexpr double VALIDATION_SHARE = 0.2; /* of the rows, which stop a hidden layer's training */
 constexpr int MAX_DAMPINGS = 50;
-constexpr double HUGE_ECHO = 1e100;
+constexpr double HUGE_RESPONSE = 1e100; /* keeps an unstable one finite */
 
 static AfcExamples make_examples(const AfcArNet *net, double *const *series, const double *targets,
                                  int n)
@@ -19,22 +19,35 @@ static AfcExamples make_examples(const AfcArNet *net, double *const *series, con
     int affordable =
         afc_min(MAX_PRODUCTS / afc_weight_count(&net->network), AFC_MAX_CELLS / afc_max(inputs, 1));
     int rows = afc_min(n - afc_ar_net_reach(net), afc_max(affordable, MIN_ROWS)), first = n - rows;
-    size_t cells = (size_t)rows * (size_t)inputs, bytes = (size_t)rows * sizeof(double);
+    double *y = afc_filled(NAN, (size_t)rows + (size_t)steps);
+    memcpy(y, targets + first, (size_t)rows * sizeof *y);
+    afc_round_for_training(y, (size_t)rows);
+    AfcExamples examples = {.n = rows, .y = y, .y_stride = 1};
+    if (net->others == 0) {
+        /* The lags of one series are read in place, and so stay in the cache. */
+        size_t count = (size_t)rows + (size_t)net->lags;
+        double *x = afc_copy(series[0] + first - net->lags, count);
+        afc_round_for_training(x, count);
+        examples.x = x + net->lags - 1;
+        examples.x_stride = -1;
+        return examples;
+    }
+    size_t cells = (size_t)rows * (size_t)inputs;
     double *x = AFC_NEW(double, cells), *column = x;
-    for (int s = 0; s <= net->others; s++)
+    for (int s = 0; s <= net->others; s++) {
         for (int lag = 1; lag <= afc_ar_net_lags(net, s); lag++, column += rows) {
             afc_check_interrupts();
-            memcpy(column, series[s] + first - lag, bytes);
+            memcpy(column, series[s] + first - lag, (size_t)rows * sizeof *x);
         }
-    double *y = afc_filled(NAN, (size_t)rows + (size_t)steps);
-    memcpy(y, targets + first, bytes);
+    }
     afc_round_for_training(x, cells);
-    afc_round_for_training(y, (size_t)rows);
-    return (AfcExamples){.n = rows, .x = x, .x_stride = rows, .y = y, .y_stride = 1};
+    examples.x = x;
+    examples.x_stride = rows;
+    return examples;
 }
 
 /* For a linear map: the largest of the last `lags` values, `length` slots after a unit impulse. */
-static double echo(const AfcArNet *net, int length)
+static double late_response(const AfcArNet *net, int length)
 {
     int inputs = net->network.width[0], steps = net->network.width[1];
     AfcScope *scope = afc_scope_open();
@@ -46,7 +59,7 @@ static double echo(const AfcArNet *net, int length)
         afc_check_interrupts();
         double value =
             afc_dot(net->weights + (ptrdiff_t)h * (inputs + 1), values + at + h + 1, net->lags);
-        values[at] = afc_clamp(value, -HUGE_ECHO, HUGE_ECHO);
+        values[at] = afc_clamp(value, -HUGE_RESPONSE, HUGE_RESPONSE);
         largest = at < net->lags ? fmax(largest, fabs(values[at])) : 0;
     }
     afc_scope_close(scope);
@@ -62,7 +75,7 @@ static void make_stable(const AfcArNet *net)
     int inputs = net->network.width[0], steps = net->network.width[1];
     int length = 10 * (net->lags + steps) + 100;
     for (int round = 0; round < MAX_DAMPINGS; round++) {
-        double left = echo(net, length);
+        double left = late_response(net, length);
         if (left < 0.5)
             return;
         double factor = pow(0.25 / left, 1.0 / length);

@@ -3,8 +3,7 @@
 
 #include "numeric/linalg/dense.h"
 
-/* Rows at a time, so that their derivatives stay in cache; an odd number of cache lines. */
-constexpr int CHUNK = 136;
+constexpr int CHUNK = AFC_CURVE_CHUNK;
 
 void afc_curve_trend(const AfcCurve *curve, const double *parameters, double *trend)
 {
@@ -34,9 +33,23 @@ void afc_curve_effect(const AfcCurve *curve, const double *parameters, int from,
                       double *effect)
 {
     memset(effect, 0, (size_t)curve->slots * sizeof *effect);
-    for (int j = from; j < to; j++) {
+    for (int j = from; j < to;) {
+        int cycle = curve->x[j].cycle;
         afc_check_interrupts();
-        afc_axpy(parameters[AFC_CURVE_BETA + j], curve->x[j], effect, curve->slots);
+        if (cycle == 0) {
+            afc_axpy(parameters[AFC_CURVE_BETA + j], curve->x[j].values, effect, curve->slots);
+            j++;
+            continue;
+        }
+        /* The columns of a season are summed over one cycle, and the sum is repeated. */
+        int length = afc_min(cycle, curve->slots);
+        double sum[AFC_CURVE_LONGEST_CYCLE];
+        assert(cycle <= AFC_CURVE_LONGEST_CYCLE);
+        memset(sum, 0, (size_t)length * sizeof *sum);
+        for (; j < to && curve->x[j].cycle == cycle; j++)
+            afc_axpy(parameters[AFC_CURVE_BETA + j], curve->x[j].values, sum, length);
+        for (int t = 0; t < curve->slots; t += cycle)
+            afc_axpy(1, sum, effect + t, afc_min(cycle, curve->slots - t));
     }
 }
 
@@ -72,13 +85,13 @@ static void add_chunk(Sums *sums, const AfcCurve *curve, const AfcCurveFit *fit,
     double *level = sums->rows, *ramp = level + CHUNK;
     for (int i = 0; i < rows; i++) {
         int slot = from + i;
-        level[i] = weights[slot] * afc_curve_gain(curve, fit->trend[slot], fit->effect[slot]);
+        level[i] = weights[slot] * afc_curve_derivative(curve, fit->trend[slot], fit->effect[slot]);
         ramp[i] = level[i] * (afc_curve_time(curve, slot) - knot);
         scale[i] = curve->multiplicative ? weights[slot] * fit->trend[slot] : weights[slot];
     }
     int count = AFC_CURVE_BETA;
     for (int j = 0; j < curve->columns; j++) {
-        const double *x = curve->x[j] + from;
+        const double *x = afc_column_from(curve->x[j], from);
         if (x[0] == 0 && is_zero(x, rows))
             continue;
         double *restrict column = sums->rows + (size_t)count * CHUNK;

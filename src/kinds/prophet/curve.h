@@ -13,6 +13,27 @@
 
 typedef enum AfcGrowth : int { AFC_LINEAR_GROWTH, AFC_LOGISTIC_GROWTH, AFC_FLAT_GROWTH } AfcGrowth;
 
+/* Slots are read this many at a time, so that they stay in cache; an odd number of cache lines. */
+constexpr int AFC_CURVE_CHUNK = 136;
+
+/* The longest cycle of a column: a week of minutes, and more than a year of hours. */
+constexpr int AFC_CURVE_LONGEST_CYCLE = 10080;
+
+/*
+ * A column of X. One that repeats after `cycle` slots holds only AFC_CURVE_CHUNK more than that, so
+ * that a long series' seasons stay in cache. Otherwise `cycle` is 0 and it holds every slot.
+ */
+typedef struct AfcCurveColumn {
+    const double *values;
+    int cycle;
+} AfcCurveColumn;
+
+/* The column's values from this slot on, for a chunk or up to the last slot. */
+static inline const double *afc_column_from(AfcCurveColumn column, int slot)
+{
+    return column.values + (column.cycle > 0 && slot >= column.cycle ? slot % column.cycle : slot);
+}
+
 typedef struct AfcCurve {
     AfcGrowth growth;
     bool multiplicative;
@@ -22,7 +43,7 @@ typedef struct AfcCurve {
     double first, span;  /* slot i lies at t = (first + i) / span */
     int slots;
     int columns;
-    const double **x; /* each of `slots` values */
+    AfcCurveColumn *x;
 } AfcCurve;
 
 /* Parameters lie in one array: offset, rate, beta, then the changes. */
@@ -49,7 +70,7 @@ static inline double afc_curve_value(const AfcCurve *curve, double trend, double
 }
 
 /* The derivative of that value by the line. */
-static inline double afc_curve_gain(const AfcCurve *curve, double trend, double effect)
+static inline double afc_curve_derivative(const AfcCurve *curve, double trend, double effect)
 {
     double gain = curve->growth == AFC_LOGISTIC_GROWTH ? trend * (1 - trend / curve->capacity) : 1;
     return curve->multiplicative ? gain * (1 + effect) : gain;

@@ -20,14 +20,16 @@ constexpr int LEAST_FREEDOM = 10;   /* however much the errors persist */
 /* Multiplies the error of an interpolated value: enough to settle only what the data leave free. */
 constexpr double STAND_IN_WEIGHT = 0.03;
 
-/* A season is fitted by default once the history holds two of its cycles. */
-static void add_season(AfcProphetParts *parts, int n, AfcProphetSeason usual, int chosen,
-                       bool is_expected)
+/* A season is fitted by default once the history holds two of its cycles, and values to spare. */
+static void add_season(AfcProphetParts *parts, const AfcData *data, AfcProphetSeason usual,
+                       int chosen, bool is_expected)
 {
     AfcProphetSeason season = usual;
+    /* With the line's two terms, and one value more. */
+    int needed = afc_prophet_season_columns(parts) + afc_prophet_fourier_count(usual) + 3;
     if (chosen != AFC_UNSET)
         season.order = chosen;
-    else if (n < floor(2 * usual.period))
+    else if (data->n < floor(2 * usual.period) || afc_count_known(data->y, data->n) < needed)
         season.order = 0;
     if (!season.by_date)
         season.order = (int)fmin(season.order, season.period / 2);
@@ -78,11 +80,11 @@ static AfcStatus choose_seasons(const AfcProphet *prophet, const AfcData *data)
         /* A given order means what it does to Prophet; by default each month has its own level. */
         bool by_date = data->step.unit == AFC_MONTHS && cycles[c].chosen != AFC_UNSET;
         if (period >= 2 && !is_replaced)
-            add_season(parts, data->n, (AfcProphetSeason){period, cycles[c].usual, by_date},
+            add_season(parts, data, (AfcProphetSeason){period, cycles[c].usual, by_date},
                        cycles[c].chosen, parts->seasons.count == 0 && isnan(options->period));
     }
     if (!isnan(options->period))
-        add_season(parts, data->n, (AfcProphetSeason){options->period, DEFAULT_ORDER},
+        add_season(parts, data, (AfcProphetSeason){options->period, DEFAULT_ORDER},
                    options->period_order, true);
     return AFC_OK;
 }
@@ -135,10 +137,12 @@ static void spread_knots(const AfcProphet *prophet, const AfcData *data, int kno
 {
     const AfcProphetOptions *options = prophet->options;
     int last = (int)floor(known * options->changepoint_range) - 1;
-    int count = options->changepoints != AFC_UNSET
-                    ? afc_min(options->changepoints, spare - 1)
-                    : afc_min(DEFAULT_CHANGEPOINTS, (spare - RESERVED_VALUES) / 3);
-    count = afc_prophet_growth(options) == AFC_FLAT_GROWTH ? 0 : afc_max(afc_min(count, last), 0);
+    int count = afc_min(DEFAULT_CHANGEPOINTS, (spare - RESERVED_VALUES) / 3);
+    if (options->changepoints != AFC_UNSET)
+        count = afc_min(options->changepoints, spare - 1);
+    if (afc_prophet_growth(options) == AFC_FLAT_GROWTH)
+        count = 0;
+    count = afc_max(afc_min(count, last), 0);
     double *knots = AFC_NEW(double, count);
     for (int j = 0, t = 0, rank = 0; j < count; j++) {
         for (int wanted = (int)nearbyint((j + 1) * ((double)last / count)); rank < wanted;)
@@ -155,7 +159,7 @@ static int count_terms(const AfcCurve *curve, const double *y)
     for (int j = 0; j < curve->columns; j++) {
         int t = 0;
         afc_check_interrupts();
-        while (t < curve->slots && (curve->x[j][t] == 0 || isnan(y[t])))
+        while (t < curve->slots && (*afc_column_from(curve->x[j], t) == 0 || isnan(y[t])))
             t++;
         terms += t < curve->slots;
     }
@@ -193,8 +197,9 @@ static void find_unseen(AfcProphetSeason *season, const AfcData *data, bool *is_
     int stretches = afc_prophet_stretches(*season);
     bool *has_value = AFC_NEW(bool, stretches), *has_gap = AFC_NEW(bool, stretches);
     afc_check_interrupts();
-    for (int t = 0; t < data->n; t++) {
+    for (int t = 0, seen = 0; t < data->n && seen < stretches; t++) {
         int stretch = afc_prophet_stretch(*season, data, t);
+        seen += !has_value[stretch] && !isnan(data->y[t]);
         has_value[stretch] |= !isnan(data->y[t]);
         has_gap[stretch] |= isnan(data->y[t]);
     }
@@ -219,9 +224,10 @@ static void stand_in_for_unseen(AfcProphetParts *parts, const AfcData *data, dou
     bool *is_unseen = AFC_NEW(bool, data->n);
     for (int s = 0; s < parts->seasons.count; s++)
         find_unseen(&parts->seasons.at[s], data, is_unseen);
-    const double *whole = afc_interpolate(y, data->n, afc_main_period(data->step, 0));
+    const double *whole = nullptr;
     for (int t = 0; t < data->n; t++) {
         if (is_unseen[t]) {
+            whole = whole ? whole : afc_interpolate(y, data->n, afc_main_period(data->step, 0));
             y[t] = whole[t];
             weights[t] = STAND_IN_WEIGHT;
         }

@@ -116,21 +116,35 @@ double afc_prophet_span(const AfcProphet *prophet)
     return fmax(prophet->training->length - 1, 1);
 }
 
-static void add_columns(AfcCurve *curve, const double *x, int count)
+static void add_columns(AfcCurve *curve, const double *x, int count, size_t stride, int cycle)
 {
     for (int j = 0; j < count; j++)
-        curve->x[curve->columns++] = x + (size_t)j * (size_t)curve->slots;
+        curve->x[curve->columns++] = (AfcCurveColumn){x + (size_t)j * stride, cycle};
+}
+
+/*
+ * A whole number of steps, and at least a chunk, after which the season repeats: 1,461 for a year
+ * of days. 0 if there is no short one.
+ */
+static int whole_cycle(AfcProphetSeason season)
+{
+    for (int count = 1; count <= 4 && !season.by_date; count *= 2) {
+        double steps = count * season.period;
+        if (steps == floor(steps) && steps <= AFC_CURVE_LONGEST_CYCLE)
+            return (int)(steps * ceil(AFC_CURVE_CHUNK / steps));
+    }
+    return 0;
 }
 
 static void add_season(AfcCurve *curve, AfcProphetSeason season, const AfcData *data)
 {
-    int count = afc_prophet_fourier_count(season);
-    size_t slots = (size_t)curve->slots;
+    int count = afc_prophet_fourier_count(season), cycle = whole_cycle(season);
+    size_t slots =
+        (size_t)(cycle > 0 ? afc_min(cycle + AFC_CURVE_CHUNK, curve->slots) : curve->slots);
     double *x = AFC_NEW(double, (size_t)count *slots);
-    add_columns(curve, x, count);
+    add_columns(curve, x, count, slots, cycle);
     if (!season.by_date || count == 0) {
-        afc_fourier_terms(data->start, data->n + data->horizon, season.period, season.order, x,
-                          slots);
+        afc_fourier_terms(data->start, (int)slots, season.period, season.order, x, slots);
         return;
     }
     for (size_t t = 0; t < slots; t++) {
@@ -150,7 +164,7 @@ static void add_regressors(AfcCurve *curve, const AfcProphetParts *parts, const 
         afc_check_interrupts();
         for (int t = 0; t < curve->slots && parts->x_scales.at[j] > 0; t++)
             column[t] = isnan(x[t]) ? 0 : (x[t] - parts->x_means.at[j]) / parts->x_scales.at[j];
-        add_columns(curve, column, 1);
+        add_columns(curve, column, 1, 0, 0);
     }
 }
 
@@ -174,10 +188,10 @@ AfcStatus afc_prophet_curve(const AfcProphet *prophet, const AfcData *data, AfcC
                         .first = (double)data->start - prophet->training->start,
                         .span = afc_prophet_span(prophet),
                         .slots = slots,
-                        .x = AFC_NEW(const double *, columns)};
+                        .x = AFC_NEW(AfcCurveColumn, columns)};
     for (int s = 0; s < parts->seasons.count; s++)
         add_season(curve, parts->seasons.at[s], data);
-    add_columns(curve, holidays.x, holidays.count);
+    add_columns(curve, holidays.x, holidays.count, (size_t)slots, 0);
     add_regressors(curve, parts, data);
     return AFC_OK;
 }

@@ -23,7 +23,8 @@ constexpr double DAMPING = 1e-11;
 constexpr int MAX_STEPS = 100;
 constexpr int MAX_ALTERNATIONS = 30;
 constexpr int MAX_HALVINGS = 20;
-constexpr double TOLERANCE = 1e-5; /* of the log posterior */
+constexpr double TOLERANCE = 1e-5;    /* of the log posterior */
+constexpr double SAME_SQUARES = 1e-9; /* as a share */
 
 typedef struct Search {
     const AfcPosterior *posterior;
@@ -42,7 +43,11 @@ static double best_variance(double squares, int known)
     return fmax(2 * squares / (known + root), LEAST_VARIANCE);
 }
 
-/* Makes the search's fit that of these parameters, and returns the log posterior. */
+/*
+ * Makes the search's fit that of these parameters, and returns the log posterior: normal noise, a
+ * half-normal prior on its size, normal priors on the smooth parameters and Laplace's on the
+ * changes.
+ */
 static double evaluate(Search *search, const double *parameters)
 {
     const AfcPosterior *posterior = search->posterior;
@@ -159,11 +164,18 @@ double afc_posterior_climb(const AfcPosterior *posterior, double *parameters)
         !posterior->curve->multiplicative && posterior->curve->growth != AFC_LOGISTIC_GROWTH;
     double *target = AFC_NEW(double, search.size);
     double value = evaluate(&search, parameters), gain = INFINITY;
+    bool is_current = false;
     for (int step = 0; step < MAX_STEPS && gain > TOLERANCE; step++) {
-        linearise(&search);
+        if (!is_current)
+            linearise(&search);
         /* A linearisation that is not exact is trusted for one variance only. */
         find_target(&search, parameters, target, is_linear ? MAX_ALTERNATIONS : 1);
+        double predicted = predict_squares(&search, parameters, target);
         double reached = backtrack(&search, parameters, target, value);
+        /* A linear curve's linearisation holds at the target too, unless digits were lost. */
+        is_current = is_linear && fabs(predicted - search.squares) < SAME_SQUARES * search.squares;
+        if (is_current)
+            memcpy(search.descent, search.pull, (size_t)search.size * sizeof(double));
         gain = reached - value;
         if (!(gain >= -TOLERANCE))
             break;

@@ -21,8 +21,8 @@ static void fill_trend_spread(const AfcProphetParts *parts, const AfcCurve *curv
     double persistent = fmax(parts->persistence, 0) * afc_square(parts->sigma);
     for (int t = from; t < curve->slots; t++) {
         double past = fmax(afc_curve_time(curve, t) - 1, 0), lengths = past * pieces;
-        double gain = afc_curve_gain(curve, fit->trend[t], fit->effect[t]);
-        spread[t] = parts->scale * sqrt(gain * gain * diffusion * past * past * past +
+        double by_line = afc_curve_derivative(curve, fit->trend[t], fit->effect[t]);
+        spread[t] = parts->scale * sqrt(by_line * by_line * diffusion * past * past * past +
                                         persistent * lengths * (15 + 18 * lengths));
     }
 }

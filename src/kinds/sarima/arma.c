@@ -1,3 +1,4 @@
+/* Room for the filter, and the algebra of lag polynomials. */
 #include "kinds/sarima/arma.h"
 
 #include <complex.h>
@@ -8,11 +9,27 @@ static double *new_rows(size_t rows, int width)
     return afc_aligned(rows * (size_t)width);
 }
 
+/* Whether gaps keep the filter from settling nearly throughout, and none of them is long. */
+static bool has_frequent_short_gaps(const bool *missing, int n, int size)
+{
+    constexpr int LONGEST_GAP = 12; /* under two differences, the variance grows 650 times */
+    int unsettled = 0;
+    for (int t = 0, run = 0, until = 0; t < n; t++) {
+        run = missing[t] ? run + 1 : 0;
+        if (run > LONGEST_GAP)
+            return false;
+        if (missing[t])
+            until = t + 2 * size;
+        unsettled += t < until;
+    }
+    return unsettled > 0.75 * n;
+}
+
 void afc_arma_filter_prepare(AfcArmaFilter *filter)
 {
     int lanes = filter->variants + filter->columns;
     size_t size = (size_t)afc_order_state_size(filter->order) + 2;
-    filter->width = afc_padded(lanes);
+    filter->width = lanes <= AFC_ARMA_FEW_LANES ? AFC_ARMA_FEW_LANES : afc_padded(lanes);
     filter->coefficients = new_rows((size_t)afc_order_coefficients(filter->order), filter->width);
     filter->innovations = new_rows((size_t)filter->n, filter->width);
     filter->log_determinant = new_rows(2, filter->width);
@@ -23,6 +40,11 @@ void afc_arma_filter_prepare(AfcArmaFilter *filter)
     filter->most_columns = afc_min(gaps, 2 * (int)size);
     filter->lengths = AFC_NEW(int, filter->most_columns);
     filter->work = new_rows(10 * size + (size + 2) * (size_t)filter->most_columns, AFC_MAX_LANES);
+    int slots = filter->n + afc_order_lost(filter->order);
+    /* The end is handed on as a square root. */
+    if (gaps > (int)size / 2 && !filter->end &&
+        has_frequent_short_gaps(filter->missing, slots, (int)size))
+        filter->gap_matrix = new_rows(size * size, AFC_MAX_LANES);
 }
 
 void afc_order_difference(AfcOrder order, double *values, int n)
@@ -39,9 +61,12 @@ void afc_order_difference(AfcOrder order, double *values, int n)
 /* The Schur-Cohn test: all reflection coefficients of the rescaled polynomial are under 1. */
 bool afc_roots_beyond(const double *c, int degree, double sign, double radius)
 {
+    assert(degree <= AFC_MAX_DEGREE);
     double a[AFC_MAX_DEGREE], power = sign;
-    for (int i = 0; i < degree; i++)
-        a[i] = c[i] * (power *= radius);
+    for (int i = 0; i < degree; i++) {
+        power *= radius;
+        a[i] = c[i] * power;
+    }
     for (int last = degree - 1; last >= 0; last--) {
         double reflection = a[last], shrink = 1 - reflection * reflection;
         if (!(shrink > 0))
@@ -82,6 +107,7 @@ static void find_roots(const double *c, int degree, double complex *roots)
     }
 }
 
+/* Replaces each root inside the unit circle with the reciprocal of its conjugate. */
 static void make_invertible(double *ma, int degree)
 {
     if (afc_roots_beyond(ma, degree, 1, 1))
@@ -97,6 +123,7 @@ static void make_invertible(double *ma, int degree)
         ma[i] = creal(product[i + 1]);
 }
 
+/* Jones, "Maximum likelihood fitting of ARMA models to time series with missing observations". */
 void afc_partials_to_ar(double *c, int degree)
 {
     for (int m = 0; m < degree; m++) {

@@ -5,7 +5,10 @@
 #include "base/util.h"
 #include "numeric/simd/vector.h"
 
-constexpr int AFC_MAX_DEGREE = 24;
+constexpr int AFC_MAX_DEGREE = 24; /* of each factor: a stated limit */
+
+/* This many filters run in vectors of their own width, which divide and store faster. */
+constexpr int AFC_ARMA_FEW_LANES = 4;
 
 /* Coefficients come in R's order and signs: ar, ma, sar, sma. */
 typedef struct AfcOrder {
@@ -58,9 +61,10 @@ typedef struct AfcArmaFilter {
     double *innovations;  /* n rows, of unit variance; 0 where there is no observation to score */
     double *log_determinant, *scored;
     double *work;
-    int most_columns, *lengths; /* of the covariance that gaps add */
+    int most_columns, *lengths; /* of the square root of the covariance that gaps add */
+    double *gap_matrix;         /* room for that covariance itself, if the gaps suit it; or NULL */
 
-    /* Optional: n rows. Then innovations are left unscaled, and are also given at gaps. */
+    /* Optional, with one lane: n values. Then innovations are left unscaled, and given at gaps. */
     double *variances;
     AfcArmaEnd *end; /* optional, with one lane */
 } AfcArmaFilter;

@@ -7,13 +7,13 @@
  * Gaps add to that covariance. The excess is carried beside it until it has died away, so the
  * filter stays exact, and its cost follows the number of recent gaps.
  */
-#include "kinds/sarima/gap_covariance.h"
+#include "kinds/sarima/gap_matrix.h"
 
 #include <stdlib.h>
 
-constexpr double DIFFUSE_DEVIATION = 1e5;
-constexpr int TIDY_EVERY = 32;
-constexpr int STEPS_BETWEEN_CHECKS = 4096;
+constexpr double DIFFUSE_DEVIATION = 1e5;  /* of an unknown starting value, in shocks */
+constexpr int TIDY_EVERY = 32;             /* steps between looks for what has died away */
+constexpr int STEPS_BETWEEN_CHECKS = 4096; /* for an interrupt */
 
 typedef struct State {
     int ar_degree, ma_degree, size;
@@ -25,6 +25,8 @@ typedef struct State {
     AfcVector *change;    /* the rank-one change of the covariance */
     AfcVector *carry, *scratch;
     Excess excess;
+    ExcessMatrix matrix; /* takes the place of `excess` once it has cells */
+    int diffuse;         /* starting values that are still unknown */
 } State;
 
 static void clear(AfcVector *values, int count)
@@ -137,6 +139,7 @@ static void apply_ma(const AfcVector *c, int degree, int lag, const AfcVector *f
     }
 }
 
+/* The first gain and variance, from the process's autocovariances. */
 static void start_stationary(State *state, AfcOrder order, const Factors *factors)
 {
     int r = afc_max(state->ar_degree, state->ma_degree);
@@ -173,6 +176,7 @@ static void start_gaps(State *state, const AfcArmaFilter *filter, const Factors 
         if (!filter->missing[t])
             continue;
         afc_check_interrupts();
+        state->diffuse++;
         AfcVector *column = add_column(&state->excess, state->size);
         clear(column, state->size);
         for (int i = 0; i <= t; i++)
@@ -182,7 +186,7 @@ static void start_gaps(State *state, const AfcArmaFilter *filter, const Factors 
     apply_ar(order, factors, whole, 1, state->size + 1);
 }
 
-/* These two return the innovation's variance. */
+/* These three return the innovation's variance. */
 static AfcVector step_over_gap(State *state, AfcVector innovation)
 {
     const AfcVector *ar = state->whole_ar + 1, *gain = state->gain;
@@ -223,6 +227,45 @@ static AfcVector step_after_gap(State *state, AfcVector innovation, int gain_len
     return total;
 }
 
+static AfcVector step_by_matrix(State *state, AfcVector innovation, bool is_missing)
+{
+    AfcVector *gain = state->carry, *predicted = state->predicted;
+    AfcVector total = advance_matrix(state->matrix, state->gain, state->variance, gain);
+    AfcVector inverse = 1 / total;
+    if (!is_missing) {
+        for (int i = 0; i < state->size; i++)
+            predicted[i] = predicted[i + 1] + gain[i] * (innovation * inverse);
+        return total;
+    }
+    /* Nothing is learned, and the value that stands in for this one errs in all that it enters. */
+    const AfcVector *ar = state->whole_ar + 1;
+    for (int i = 0; i < state->size; i++) {
+        predicted[i] = predicted[i + 1] + ar[i] * innovation;
+        gain[i] -= total * ar[i];
+    }
+    add_outer_product(state->matrix, gain, inverse);
+    return total;
+}
+
+/* A step at or after a gap. The excess moves into a matrix, if there is room, once none is diffuse.
+ */
+static AfcVector step_with_excess(State *state, const AfcArmaFilter *filter, AfcVector innovation,
+                                  bool is_missing, int gain_length)
+{
+    if (filter->gap_matrix && !state->matrix.cells && state->diffuse == 0) {
+        state->matrix = (ExcessMatrix){state->size, (AfcVector *)filter->gap_matrix};
+        square_excess(&state->excess, state->matrix);
+        state->excess.rank = 0;
+    }
+    if (state->matrix.cells)
+        return step_by_matrix(state, innovation, is_missing);
+    if (is_missing)
+        return step_over_gap(state, innovation);
+    AfcVector total = step_after_gap(state, innovation, gain_length);
+    state->diffuse -= total[0] > state->variance[0] * AFC_ARMA_DIFFUSE;
+    return total;
+}
+
 /* A product kept as a mantissa and a power of two, which spares a logarithm at each step. */
 typedef struct Product {
     AfcVector mantissa;
@@ -257,11 +300,10 @@ AFC_INLINE void run_steps(State *state, const AfcArmaFilter *filter, int lane, b
             gain[length] = zero;
         AfcVector innovation = afc_load(innovations + at) - predicted[0];
         AfcVector total = variance, factor = variance, scaled = innovation * scale;
-        bool plain = !has_gaps || (!missing[t] && state->excess.rank == 0);
+        bool plain = !has_gaps || (!missing[t] && state->excess.rank == 0 && !state->matrix.cells);
         if (!plain) {
             state->variance = variance;
-            total = missing[t] ? step_over_gap(state, innovation)
-                               : step_after_gap(state, innovation, length);
+            total = step_with_excess(state, filter, innovation, missing[t], length);
             AfcMask skipped = total > variance * (missing[t] ? 0 : AFC_ARMA_DIFFUSE);
             factor = afc_select(skipped, afc_splat(1), total);
             scaled = afc_select(skipped, zero, innovation * root(1 / total));
@@ -273,9 +315,10 @@ AFC_INLINE void run_steps(State *state, const AfcArmaFilter *filter, int lane, b
         afc_store(innovations + at, scaled);
         if (variances) {
             afc_store(innovations + at, innovation);
-            afc_store(variances + at, total);
+            variances[t] = total[0];
         }
 
+        /* The Chandrasekhar recursions, until the gain has settled. */
         AfcVector weight = innovation * inverse, reflection = change[0] * inverse;
         if (settled) {
             for (int i = 0; i < length && plain; i++)
@@ -356,9 +399,9 @@ void AFC_KERNEL(afc_arma_filter)(const AfcArmaFilter *filter)
     AfcOrder order = filter->order;
     int size = afc_order_state_size(order), room = size + 2;
     int lanes = filter->variants + filter->columns;
+    assert(lanes <= filter->width && (lanes == 1 || !(filter->variances || filter->end)));
 #if AFC_LANES == 8
-    /* Narrower vectors divide and store faster. */
-    if (lanes <= 4) {
+    if (lanes <= AFC_ARMA_FEW_LANES) {
         afc_arma_filter_4(filter);
         return;
     }
@@ -402,6 +445,12 @@ void AFC_KERNEL(afc_arma_cross_products)(const AfcArmaFilter *filter, const doub
 {
     enum { BLOCK = 128, TOGETHER = 4 };
     int lanes = filter->variants + filter->columns, width = filter->width;
+#if AFC_LANES == 8
+    if (lanes <= AFC_ARMA_FEW_LANES) {
+        afc_arma_cross_products_4(filter, scale, shift, products);
+        return;
+    }
+#endif
     memset(products, 0, (size_t)width * (size_t)width * sizeof *products);
     for (int start = 0; start < filter->n; start += BLOCK) {
         double *first = filter->innovations + (size_t)start * (size_t)width;

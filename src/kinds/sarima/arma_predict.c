@@ -103,6 +103,7 @@ bool afc_arma_predict(const AfcArmaProcess *process, const double *y, const bool
 {
     AfcOrder order = process->order;
     int lost = afc_order_lost(order), size = afc_order_state_size(order);
+    assert(n >= lost);
     double *changes = AFC_NEW(double, n + horizon);
     memcpy(changes, y, (size_t)n * sizeof *y);
     afc_order_difference(order, changes, n);
@@ -113,7 +114,7 @@ bool afc_arma_predict(const AfcArmaProcess *process, const double *y, const bool
     AfcArmaFilter filter = {
         .n = n - lost, .missing = missing, .series = changes + lost, .end = &end};
     size_t width = prepare_filter(process, &filter);
-    filter.variances = AFC_NEW(double, (size_t)filter.n *width);
+    filter.variances = variances + lost;
     AFC_DISPATCH(afc_arma_filter)(&filter);
     if (!isfinite(filter.log_determinant[0]))
         return false;
@@ -127,8 +128,10 @@ bool afc_arma_predict(const AfcArmaProcess *process, const double *y, const bool
                     horizon);
     forecast_variances(process, &end, horizon, variances + n);
     for (int t = 0; t < n; t++) {
-        values[t] -= t < lost ? 0 : filter.innovations[(size_t)(t - lost) * width];
-        variances[t] = t < lost ? INFINITY : filter.variances[(size_t)(t - lost) * width];
+        if (t < lost)
+            variances[t] = INFINITY;
+        else
+            values[t] -= filter.innovations[(size_t)(t - lost) * width];
     }
     return true;
 }

@@ -37,10 +37,13 @@ AfcStatus afc_choose_differences(const AfcSarimaHistory *history, AfcOrder *orde
         y[t] = history->missing[t] ? NAN : y[t];
 
     if (order->D == AFC_UNSET) {
-        order->D = 1;
-        order->D = n >= 2 * period && is_affordable(history, *order, spare) &&
-                   afc_seasonal_strength(history->missing ? afc_interpolate(y, n, period) : y, n,
-                                         period) > STRONG_SEASON;
+        AfcOrder seasonal = *order;
+        seasonal.D = 1;
+        order->D = 0;
+        if (n >= 2 * period && is_affordable(history, seasonal, spare)) {
+            const double *whole = history->missing ? afc_interpolate(y, n, period) : y;
+            order->D = afc_seasonal_strength(whole, n, period) > STRONG_SEASON;
+        }
     }
     if (order->d != AFC_UNSET)
         return AFC_OK;
@@ -51,7 +54,14 @@ AfcStatus afc_choose_differences(const AfcSarimaHistory *history, AfcOrder *orde
         int first = order->D * period + order->d;
         if (!is_affordable(history, more, spare) || !needs_difference(y + first, n - first))
             break;
+        double before = afc_standard_deviation(y + first, n - first);
         afc_order_difference((AfcOrder){.d = 1}, y + first, n - first);
+        /*
+         * A second difference carries the last change on for ever. Box and Jenkins's sign of one
+         * too many is that it raises the variance.
+         */
+        if (order->d == 1 && !(afc_standard_deviation(y + first + 1, n - first - 1) < before))
+            break;
     }
     return AFC_OK;
 }

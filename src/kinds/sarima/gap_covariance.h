@@ -5,13 +5,13 @@
  * in steps. The rotations follow from running sums of squares, and don't wait for each other:
  * Carlson, "Fast triangular formulation of the square root filter".
  */
-#ifndef AFC_EXCESS_H
-#define AFC_EXCESS_H
+#ifndef AFC_GAP_COVARIANCE_H
+#define AFC_GAP_COVARIANCE_H
 
 #include "kinds/sarima/arma.h"
 
-constexpr double LEAST_PIVOT = 1e-30;
-constexpr int COLUMNS_TOGETHER = 3;
+constexpr double LEAST_PIVOT = 1e-30; /* stands in for 0, so that every rotation is defined */
+constexpr int COLUMNS_TOGETHER = 3;   /* as many as their rotations stay in registers */
 
 typedef struct Rotation {
     AfcVector top, cosine, sine;

@@ -14,7 +14,7 @@ constexpr double ROOT_MARGIN = 1.01;
 constexpr double TIE = 0.01; /* in the criterion; the candidate tried first keeps its place */
 
 /* A long series is searched on its last steps, or cycles if they are more. */
-constexpr int MOST_STEPS = 3000;
+constexpr int MOST_STEPS = 500;
 constexpr int FEWEST_CYCLES = 8;
 
 constexpr int MOST_FREE_COLUMNS = 4;   /* that each candidate estimates anew */
