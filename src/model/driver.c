@@ -96,8 +96,11 @@ static AfcStatus fit_in_scope(AfcModel *model, const AfcData *data, AfcPurpose p
 static AfcModel wrapped_for(const AfcModel *model, const AfcData *data)
 {
     for (const AfcKind *const *kind = afc_kinds; *kind; kind++) {
-        if (!(*kind)->wrap || *kind == model->kind)
+        if (!(*kind)->wrap)
             continue;
+        /* A stored wrapper that is fitted again keeps its place: the later ones go inside it. */
+        if (*kind == model->kind)
+            break;
         const AfcModel *wrapped = (*kind)->wrap(model, data);
         if (wrapped)
             return *wrapped;
