@@ -1,6 +1,6 @@
 -- combine, recent, and the aggregates over forecasts. Expected values are worked out by hand.
 \ir support/common.sql
-SELECT plan(84);
+SELECT plan(85);
 
 -- Two members' errors, with sums of squares 28 and 58, of products 40, and of sizes 12 and 18.
 CREATE TABLE errors AS SELECT * FROM unnest('{2,-1,3,-2,1,-3}'::float8[], '{3,-2,4,-3,2,-4}'::float8[]) AS given (a, b);
@@ -145,6 +145,8 @@ SELECT ok(max(upper) FILTER (WHERE step = 1) = 0 AND max(forecast) BETWEEN 80 AN
 FROM scheduled, unnest(ARRAY[combine(ARRAY[naive(), ols()], 'equal'), best_of(ARRAY[naive(), ols()]),
                              recent(combine(ARRAY[adjust(naive()), ols()], 'median'), 20)]) AS m,
      forecast(s, 2, fit(s, m)) GROUP BY m;
+SELECT set_eq($$SELECT term FROM scheduled, coefficients(fit(s, combine(ARRAY[naive(), ols()]))) WHERE part IS NULL$$,
+              ARRAY['weight.naive', 'weight.ols'], 'and keeps its own name');
 SELECT lives_ok('SELECT forecast(residuals(s, ols()), 1, naive()) FROM scheduled', 'residuals have no capacity');
 
 SELECT * FROM finish();

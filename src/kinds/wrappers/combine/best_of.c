@@ -184,7 +184,8 @@ static void describe(const AfcModel *model, AfcReport *report)
 
 const AfcKind afc_best_of_kind = {
     .name = "best_of",
-    .flags = AFC_TAKES_GAPS | AFC_TAKES_ROWS | AFC_TAKES_MISSING_X | AFC_HANDS_DATA_ON,
+    .flags = AFC_TAKES_GAPS | AFC_TAKES_ROWS | AFC_TAKES_MISSING_X | AFC_TAKES_ANY_DATA |
+             AFC_HANDS_DATA_ON,
     .options = AFC_RECORD_OF(Options, option_fields),
     .state = AFC_RECORD_OF(State, state_fields),
     .check = check,

@@ -228,17 +228,20 @@ static double predict(const AfcModel *model, const double *x)
     return afc_quantile_in_place(values, state->members.count, 0.5);
 }
 
+/* Members go by the names that the user gave, and not by a wrapper that the data called for. */
 static void describe(const AfcModel *model, AfcReport *report)
 {
+    const Options *options = model->options;
     const State *state = model->state;
     for (int i = 0; i < state->members.count && state->weights.at; i++)
-        afc_report_term(report, afc_format("weight.%s", afc_member_name(state->members, i)),
+        afc_report_term(report, afc_format("weight.%s", afc_member_name(options->members, i)),
                         state->weights.at[i], NAN, NAN);
     afc_report_statistic(report, "members", state->members.count);
-    if (learns_weights(model->options))
+    if (learns_weights(options))
         afc_report_statistic(report, "weight_rows", state->rows);
     for (int i = 0; i < state->members.count; i++)
-        afc_report_part(report, afc_member_name(state->members, i), state->members.at[i], nullptr);
+        afc_report_part(report, afc_member_name(options->members, i), state->members.at[i],
+                        nullptr);
 }
 
 const AfcKind afc_combine_kind = {
