@@ -29,14 +29,14 @@ SOURCES = {
 DIGITS = string.digits + string.ascii_uppercase + string.ascii_lowercase + "+/"
 
 # The members of AfcCoefficients: name, rows and columns.
-TRAITS = 12
+TRAITS = 13
 MEMBERS = (
     ("source", 4, TRAITS),
     ("window", 6, TRAITS),
     ("distance", 1, TRAITS),
     ("group", 1, 5),
     ("profile", 1, 5),
-    ("growth", 1, 24),
+    ("growth", 1, 34),
     ("error", 1, TRAITS + 1),
 )
 

@@ -4,6 +4,7 @@
 
 constexpr int CYCLES_READ = 5;
 constexpr double MOST_GROWTH = 0.4; /* as a logarithm, in one cycle */
+constexpr double MOST_SIZE = 4;     /* as a logarithm, either side of the usual */
 
 /* A first value under this share of the second is from a period that was flown only in part. */
 constexpr double PARTIAL_FIRST_PERIOD = 0.7;
@@ -320,6 +321,8 @@ bool afc_pool_outlook(const AfcPooledHistory *history, int origin, AfcPoolOutloo
         outlook->age = outlook->silence = 0;
         outlook->level = outlook->profile[AFC_SIBLINGS].mean;
     }
+    double size = history->capacity ? outlook->usual_capacity : outlook->level;
+    outlook->size = afc_log_ratio(size, history->usual_size, MOST_SIZE);
     outlook->last = outlook->age > 0 ? own[-1 - outlook->silence] / outlook->level : 1;
     return outlook->level > 0 && isfinite(outlook->level);
 }

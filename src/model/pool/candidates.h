@@ -54,6 +54,7 @@ typedef struct AfcPoolOutlook {
     bool in_shock;
     double level; /* its usual value, or its siblings' load factor */
     double last;  /* its last known value over that */
+    double size;  /* log of its level, or capacity, over the pool's usual one */
     double noise; /* the least misfit of any profile */
     AfcGrowth own, pool, keys;
     double over_siblings; /* log of its load factor over theirs */

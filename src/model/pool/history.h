@@ -24,6 +24,8 @@ typedef struct AfcPooledHistory {
     const double *value;
     const double *capacity; /* nullptr without one; it goes on through the horizon */
 
+    double usual_size; /* of the pool's series, in y or else in capacity; NaN if unknown */
+
     int groups;
     AfcGroupIndex index[AFC_MAX_GROUPS];
     const bool *in_shock; /* by slot: the whole pool is far below its usual level */

@@ -7,19 +7,22 @@
 /* Each checkpoint trains on origins drawn from this many cycles before it. */
 constexpr int TRAINING_CYCLES = 6;
 constexpr int ORIGINS_PER_SERIES = 8;
-constexpr int MOST_ORIGINS = 6000;
+constexpr int MOST_ORIGINS = 8000;
 constexpr int ORIGINS_PER_BATCH = 16;
 constexpr int STEPS_PER_ORIGIN = 6;
 constexpr int CYCLES_AHEAD_WITHOUT_SEASONS = 3;
 
 /* Kingma and Ba, "Adam: a method for stochastic optimization". */
-constexpr double RATE = 0.03;
+constexpr double RATE = 0.01;
 constexpr double GRADIENT_MEMORY = 0.9;
 constexpr double SQUARE_MEMORY = 0.99;
 constexpr double LEAST_SQUARE = 1e-4;
 
 /* The prior weighs as much as this many cycles of one series. */
-constexpr double PRIOR_CYCLES = 30;
+constexpr double PRIOR_CYCLES = 100;
+
+/* An error counts by this power of the size of its series: 1 would heed only the largest. */
+constexpr double SIZE_POWER = 0.5;
 
 constexpr int MOST_SERIES_FOR_EFFECTS = 400;
 constexpr int EFFECT_ROUNDS = 20;
@@ -68,13 +71,24 @@ static Sample sample_before(const AfcNetwork *network, int end, int cycle)
         }
         if (!is_traffic || flown == 0 || isinf(size))
             continue;
-        total += sqrt(size / flown);
+        total += pow(size / flown, SIZE_POWER);
         sample.members[sample.count] = network->members[i];
         sample.size[sample.count] = size / flown;
         sample.cumulative[sample.count++] = total;
         sample.cycles += (double)flown / cycle;
     }
     return sample;
+}
+
+/* The geometric mean over the draws. */
+static double usual_size(const Sample *sample)
+{
+    double sum = 0, total = 0;
+    for (int i = 0; i < sample->count; i++) {
+        sum += (sample->cumulative[i] - total) * log(sample->size[i]);
+        total = sample->cumulative[i];
+    }
+    return exp(sum / total);
 }
 
 static int draw_member(const Sample *sample, AfcRandom *random)
@@ -174,6 +188,7 @@ static void add_origin(const AfcNetwork *network, const Sample *sample,
     AfcPooledHistory history = afc_indices_without(network, member, origin + steps);
     afc_complete_history(&history, &data, afc_driver_factors(&checkpoint->effects, &data),
                          network->start, 0);
+    history.usual_size = checkpoint->usual_size;
     AfcPoolOutlook outlook;
     if (!afc_pool_outlook(&history, origin, &outlook) || outlook.in_shock)
         return;
@@ -187,7 +202,7 @@ static void add_origin(const AfcNetwork *network, const Sample *sample,
         /* An error counts by the root of the series' size at the time, which the draw didn't know.
          */
         double size = history.capacity ? history.capacity[t] : outlook.level;
-        double importance = fmin(sqrt(size / sample->size[drawn]), 2);
+        double importance = fmin(pow(size / sample->size[drawn], SIZE_POWER), 2);
         afc_add_gradient(&outlook, &mixture, history.value[t] / outlook.level, importance,
                          gradient);
     }
@@ -249,6 +264,7 @@ const AfcCheckpoints *afc_learn(const AfcNetwork *network)
     for (int end = mixes ? last - (count - 1) * cycle : kept->first; end <= last; end += cycle) {
         AfcScope *scope = afc_scope_open();
         Sample sample = sample_before(network, end, cycle);
+        checkpoint.usual_size = usual_size(&sample);
         checkpoint.effects = learn_effects(network, &sample, end);
         if (mixes)
             train(network, &sample, prior, end, optimizer, &checkpoint);

@@ -5,10 +5,17 @@
 constexpr double MOST_CANDIDATE = 8; /* times the level */
 constexpr double MOST_LOG_GROWTH = 3;
 constexpr double MOST_CAPACITY_CHANGE = 0.7; /* as a logarithm */
+constexpr double MOST_CHANGE = 0.4;          /* likewise, in traffic */
 constexpr double LOW = 0.1;                  /* of the level: a value that is next to nothing */
+
+constexpr double UNSEEN_DISAGREEMENT = 0.1; /* the least before the first value, of the mean */
 
 /* Growth fades by this factor in each cycle ahead. */
 constexpr double GROWTH_DAMPING = 0.85;
+
+/* The shares of the pool's latest growth, and of that of the last three cycles, that go on. */
+constexpr double RECENT_GROWTH_KEPT = 0.25;
+constexpr double EARLIER_GROWTH_KEPT = 0.4;
 
 /* Within this share of the level the loss is quadratic, so that small errors don't jolt the fit. */
 constexpr double SMOOTH_LOSS = 0.01;
@@ -75,41 +82,81 @@ static void find_traits(const AfcPoolOutlook *outlook, int ahead, double *traits
         outlook->last < LOW,                                  /* it has stopped */
         isnan(then) ? 0 : 2 * fmin(fabs(then - 1), 1),        /* the season is far from the mean */
         isnan(then),
+        outlook->size,
     };
     static_assert(AFC_COUNT(values) == AFC_TRAITS);
     memcpy(traits, values, sizeof values);
 }
 
+/* The cycles of growth up to a step ahead. */
+static double growth_span(const AfcPoolOutlook *outlook, int ahead)
+{
+    double cycles = (double)(ahead + outlook->silence) / outlook->history->cycle;
+    return cycles <= 1 ? cycles : (1 - pow(GROWTH_DAMPING, cycles)) / (1 - GROWTH_DAMPING);
+}
+
+static AfcGrowth beyond(AfcGrowth growth, AfcGrowth other)
+{
+    return (AfcGrowth){growth.recent - other.recent, growth.cycle - other.cycle,
+                       growth.earlier - other.earlier};
+}
+
+/*
+ * The whole pool's growth goes on in part. That part is not learned: however many series there are,
+ * each cycle gives only one example of it.
+ */
+static double common_growth(const AfcPoolOutlook *outlook, int ahead)
+{
+    const AfcGrowth *pool = &outlook->pool;
+    if (!outlook->history->is_seasonal)
+        return 0;
+    return growth_span(outlook, ahead) *
+           (RECENT_GROWTH_KEPT * pool->recent +
+            EARLIER_GROWTH_KEPT * (pool->cycle + 2 * pool->earlier) / 3);
+}
+
 static void find_terms(const AfcPoolOutlook *outlook, int ahead, double *terms)
 {
     int cycle = outlook->history->cycle;
-    double cycles = (double)(ahead + outlook->silence) / cycle;
-    double span = cycles <= 1 ? cycles : (1 - pow(GROWTH_DAMPING, cycles)) / (1 - GROWTH_DAMPING);
-    double within = fmin(cycles, 1), young = youth(outlook->age, cycle);
+    double span = growth_span(outlook, ahead), within = fmin(span, 1);
+    double young = youth(outlook->age, cycle);
     double maturing = young - youth(outlook->age + ahead, cycle);
     double settled = outlook->age > 2 * cycle, steady = 1 / (1 + 10 * exp(outlook->noise));
+    AfcGrowth keys = beyond(outlook->keys, outlook->pool);
+    AfcGrowth own = outlook->age > cycle ? beyond(outlook->own, outlook->pool) : (AfcGrowth){};
+    const AfcProfile *pool = &outlook->profile[AFC_SIBLINGS];
+    const AfcProfile *last_cycle = &outlook->profile[AFC_OWN_LAST_CYCLE];
+    const AfcProfile *cycles = &outlook->profile[AFC_OWN_CYCLES];
+    const AfcProfile *best = isnan(cycles->level[AFC_ONE_CYCLE]) ? pool : cycles;
+    int place = (ahead - 1) % cycle;
+    double latest =
+        afc_log_ratio(best->level[AFC_QUARTER_CYCLE], best->level[AFC_ONE_CYCLE], MOST_CHANGE);
+    double season = afc_log_ratio(pool->next[place], pool->mean, MOST_CHANGE), turn = 0;
+    if (best == cycles)
+        turn = afc_log_ratio(last_cycle->next[place] / last_cycle->mean, cycles->next[place],
+                             MOST_CHANGE);
     CapacityChange change = capacity_change(outlook, ahead);
     /* What the last cycle's change in capacity has done is already in the level. */
     double unforeseen = change.on_last_cycle - outlook->capacity.recent;
     const double values[] = {
-        0.3,
-        span,
-        10 * span * outlook->own.cycle * settled * steady,
-        5 * span * outlook->own.cycle,
-        5 * within * outlook->own.recent,
-        10 * span * outlook->own.earlier,
-        10 * span * outlook->keys.cycle,
-        10 * within * outlook->keys.recent,
-        10 * span * outlook->pool.cycle,
-        5 * outlook->own.cycle,
-        5 * outlook->own.recent,
-        10 * outlook->keys.recent,
+        0.2,
+        span * (outlook->history->is_seasonal ? 0.3 : 1), /* slow to learn, as is common_growth */
+        10 * span * own.cycle * settled * steady,
+        5 * span * own.cycle,
+        5 * within * own.recent,
+        10 * span * own.earlier * settled,
+        10 * span * keys.cycle,
+        10 * within * keys.recent,
+        10 * span * keys.earlier,
+        5 * own.cycle,
+        5 * own.recent,
+        10 * keys.recent,
         /* How new series ramp up. */
         4 * young,
         4 * maturing,
         2 * (outlook->age == 1),
         2 * (outlook->age == 0),
-        within * (outlook->noise + 3) / 2,
+        span * (outlook->noise + 3) / 2,
         /* How load factors answer to capacity, and return to the siblings'. */
         5 * change.on_last_cycle,
         5 * unforeseen,
@@ -118,6 +165,19 @@ static void find_terms(const AfcPoolOutlook *outlook, int ahead, double *terms)
         5 * within * outlook->capacity.recent,
         5 * within * outlook->over_siblings,
         10 * young * outlook->over_siblings,
+        /* Small series grow faster, and new ones more so. */
+        0.5 * span * outlook->size,
+        within * fmin(outlook->size + 1, 0),
+        4 * maturing * fmin(outlook->size + 0.5, 0),
+        /* The latest values against the cycle's, with the season taken out. */
+        5 * latest,
+        5 * latest * within,
+        10 * latest * young,
+        /* Stronger or weaker seasons than the pool's, and last cycle's change in this season. */
+        5 * season * (outlook->age <= cycle),
+        5 * season * (outlook->age > cycle),
+        5 * turn,
+        5 * turn * within,
     };
     static_assert(AFC_COUNT(values) == AFC_GROWTH_TERMS);
     memcpy(terms, values, sizeof values);
@@ -226,11 +286,14 @@ bool afc_mix(const AfcWeights *weights, const AfcPoolOutlook *outlook, int ahead
     for (int c = 0; c < mixture->count; c++)
         disagreement += mixture->candidates[c].weight * fabs(mixture->candidates[c].value - mean);
 
-    double log_growth = GROWTH_UNIT * dot(learned->growth, mixture->terms, AFC_GROWTH_TERMS);
+    double log_growth = common_growth(outlook, ahead) +
+                        GROWTH_UNIT * dot(learned->growth, mixture->terms, AFC_GROWTH_TERMS);
     mixture->mean = mean;
     mixture->growth = exp(afc_clamp(log_growth, -MOST_LOG_GROWTH, MOST_LOG_GROWTH));
     mixture->value = mixture->growth * mean;
     mixture->seasonal = mixture->growth * (mean - unseasonal / outlook->level);
+    /* With a value or two, the candidates agree for want of anything to differ on. */
+    disagreement = fmax(disagreement, UNSEEN_DISAGREEMENT * mean / (1 + afc_square(outlook->age)));
     mixture->traits[AFC_TRAITS] = log(disagreement / (mean + LOW) + 0.005) + 3;
     double log_error = dot(learned->error, mixture->traits, AFC_TRAITS + 1);
     mixture->error = error_unit(mixture) * exp(afc_clamp(log_error, -10, 3));

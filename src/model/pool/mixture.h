@@ -9,9 +9,9 @@
 
 #include "model/pool/candidates.h"
 
-constexpr int AFC_TRAITS = 12;
+constexpr int AFC_TRAITS = 13;
 constexpr int AFC_PROFILE_TRAITS = 5;
-constexpr int AFC_GROWTH_TERMS = 24;
+constexpr int AFC_GROWTH_TERMS = 34;
 constexpr int AFC_MAX_CANDIDATES = AFC_MAX_PROFILES * AFC_LEVEL_WINDOWS;
 
 /* The share of errors that are smaller than AfcMixture.error. */

@@ -29,6 +29,7 @@ static const AfcField fields[] = {
     AFC_INT(AfcPool, first_checkpoint, 0, MOST_SLOTS),
     AFC_INT(AfcPool, checkpoints, 0, AFC_MAX_CHECKPOINTS),
     AFC_TEXT(AfcPool, weights),
+    AFC_REAL(AfcPool, sizes, 0, DBL_MAX, AFC_LIST(0, AFC_MAX_CHECKPOINTS)),
     AFC_FLAG(AfcPool, logged, BY_DRIVER),
     AFC_REAL(AfcPool, effects, -AFC_MOST_EFFECT, AFC_MOST_EFFECT, BY_DRIVER),
     AFC_REAL(AfcPool, deviations, 0, AFC_MOST_EFFECT, BY_DRIVER),
@@ -108,6 +109,11 @@ AfcPool afc_pack_pool(const AfcNetwork *network, const AfcCheckpoints *checkpoin
     for (int c = 0; c < checkpoints->count && afc_mixes_candidates(any->step); c++)
         for (int k = 0; k < AFC_COEFFICIENTS; k++)
             weights = write_number(weights, checkpoints->at[c].weights.all[k]);
+    pool.sizes.at = AFC_NEW(double, checkpoints->count);
+    for (int c = 0; c < checkpoints->count; c++) {
+        double size = checkpoints->at[c].usual_size;
+        AFC_APPEND(pool.sizes, isfinite(size) ? size : 0);
+    }
     if (any->regressors > pool.per_capacity)
         pack_effects(&pool, checkpoints, any->regressors - pool.per_capacity);
     return pool;
@@ -137,7 +143,7 @@ static AfcStatus check_pool(const AfcPool *pool, const AfcData *data)
     int effects = pool->effects.count;
     if (strlen(pool->index) != (size_t)pool->groups * (size_t)pool->length * SLOT_DIGITS ||
         strlen(pool->weights) != (size_t)weights * NUMBER_DIGITS || pool->logged.count != effects ||
-        pool->deviations.count != effects)
+        pool->deviations.count != effects || pool->sizes.count != pool->checkpoints)
         return afc_hint(afc_fail(AFC_DATA, "the pool in the series' meta is damaged"),
                         "Call pool() on the series again.");
     return AFC_OK;
@@ -161,6 +167,7 @@ static void unpack_checkpoint(const AfcPool *pool, int c, AfcCheckpoint *learned
             read_number(pool->weights + (size_t)(c * AFC_COEFFICIENTS + k) * NUMBER_DIGITS);
         learned->weights.all[k] = isnan(weight) ? 0 : weight;
     }
+    learned->usual_size = pool->sizes.at[c] > 0 ? pool->sizes.at[c] : NAN;
     int drivers = pool->effects.count / pool->checkpoints;
     learned->effects.count = afc_min(drivers, AFC_MAX_DRIVERS);
     for (int j = 0; j < learned->effects.count; j++) {
@@ -176,6 +183,7 @@ AfcStatus afc_unpack_pool(const AfcData *data, AfcPoolAtOrigin *known)
     AFC_TRY(check_pool(pool, data));
     int cycle = afc_pool_cycle(data->step);
     *known = (AfcPoolAtOrigin){.start = (int64_t)pool->start,
+                               .learned.usual_size = NAN,
                                .learned.weights = *afc_starting_weights(
                                    pool->per_capacity, afc_main_period(data->step, 0) > 1)};
     int64_t origin = data->start + data->n - known->start;

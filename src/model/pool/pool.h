@@ -17,6 +17,7 @@ struct AfcPool {
 
     int first_checkpoint, checkpoints;
     const char *weights; /* for each checkpoint, at steps that mix candidates */
+    AfcReals sizes;      /* for each checkpoint; 0 if unknown */
     AfcInts logged;      /* these three, for each checkpoint and driver */
     AfcReals effects, deviations;
 

@@ -119,13 +119,15 @@ static AfcStatus find_factors(const State *state, const AfcData *data, double **
         double sum = 0;
         for (int j = 0; j < data->regressors; j++) {
             double x = afc_regressor(data, j)[t];
-            if (t >= data->n && state->logged.at[j] && x <= 0)
+            /* 0 to a positive power is 0. */
+            bool vanishes = state->logged.at[j] && x == 0 && state->effects.at[j] > 0;
+            if (t >= data->n && state->logged.at[j] && x <= 0 && !vanishes)
                 return afc_hint(afc_fail(AFC_DATA,
                                          "a regressor with an elasticity must be positive, but one "
                                          "is %g at %s",
                                          x, afc_label(data, t)),
                                 "For a regressor that can be 0, use elasticity(logged => ...).");
-            sum += state->effects.at[j] * departure(state, data, j, t);
+            sum += vanishes ? -INFINITY : state->effects.at[j] * departure(state, data, j, t);
         }
         (*factors)[t] = exp(sum);
     }
@@ -164,7 +166,7 @@ static AfcStatus fit(AfcModel *model, const AfcData *data, AfcPurpose purpose)
 static void widen_for_effects(const State *state, const AfcData *data, AfcPath *path)
 {
     for (int t = data->n; t < data->n + data->horizon; t++)
-        for (int j = 0; j < data->regressors; j++)
+        for (int j = 0; j < data->regressors && path->value[t] != 0; j++)
             path->spread[t] = hypot(path->spread[t], path->value[t] * state->errors.at[j] *
                                                          departure(state, data, j, t));
 }

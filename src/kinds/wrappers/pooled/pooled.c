@@ -16,8 +16,6 @@ constexpr double PLANNED_DEVIATION = 0.15;
 constexpr double MOST_HOLIDAY_FACTOR = 4; /* and its inverse is the least */
 constexpr double WORTH_NOTING = 0.005;
 
-extern const AfcKind afc_pooled_kind;
-
 typedef struct Options {
     const AfcModel *model;
 } Options;
@@ -297,26 +295,18 @@ static void note_borrowing(const State *state, const AfcData *data, const AfcBor
                            AfcPath *path)
 {
     if (obstacle(data)) {
-        afc_path_note(path, "nothing is borrowed: %s", obstacle(data));
+        afc_path_note(path, "nothing is borrowed from a pool: %s", obstacle(data));
         return;
     }
-    char borrowed[200] = "";
+    const char *among = afc_format("%d other series", data->pool->series - 1);
     if (follows_siblings(state, data))
-        afc_append(borrowed, sizeof borrowed, ", ",
-                   afc_format("follows the siblings of %s with a response of %.2f",
-                              group_name(state->siblings.group), state->siblings.response));
-    if (borrowing->weight >= WORTH_NOTING) {
-        double seasons = 0;
-        for (int g = 0; g < AFC_MAX_GROUPS; g++)
-            seasons += borrowing->seasons[g];
-        afc_append(
-            borrowed, sizeof borrowed, ", ",
-            afc_format("the pool's forecast has a weight of %.0f%%, siblings' seasons %.0f%%",
-                       100 * borrowing->weight, 100 * seasons));
-    }
-    if (borrowed[0] || data->horizon > 0)
-        afc_path_note(path, "pooled among %d series: %s", data->pool->series,
-                      borrowed[0] ? borrowed : "the forecast is its own model's");
+        afc_path_note(path, "holidays and the time of year are borrowed from a pool with %s",
+                      among);
+    else if (borrowing->weight >= WORTH_NOTING)
+        afc_path_note(path, "%.0f%% of the forecast comes from a pool with %s",
+                      100 * borrowing->weight, among);
+    else if (data->horizon > 0)
+        afc_path_note(path, "nothing is borrowed from the pool: the forecast is the series' own");
 }
 
 static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
