@@ -9,30 +9,32 @@
 
 typedef enum AfcKindFlag : unsigned {
     /* Uses x. Otherwise x is refused, unless the kind nests a model that uses it. */
-    AFC_USES_REGRESSORS = 1,
+    AFC_USES_REGRESSORS = 1 << 0,
     /* Takes NaN inside y. Otherwise gaps are interpolated first, with a note. */
-    AFC_TAKES_GAPS = 2,
+    AFC_TAKES_GAPS = 1 << 1,
     /* Works without time, if all its nested models do, and has `predict`. */
-    AFC_TAKES_ROWS = 4,
+    AFC_TAKES_ROWS = 1 << 2,
     /* With AFC_TAKES_ROWS: on a series without regressors it is given the series' own lags. */
-    AFC_NEEDS_REGRESSORS = 8,
+    AFC_NEEDS_REGRESSORS = 1 << 3,
     /*
      * Deals with missing x itself, or hands x on. Otherwise y is made NaN wherever an x is, and the
      * kind must not let that x reach its sums.
      */
-    AFC_TAKES_MISSING_X = 16,
+    AFC_TAKES_MISSING_X = 1 << 4,
     /* Makes its nested models' regressors itself, and takes none. */
-    AFC_MAKES_REGRESSORS = 32,
+    AFC_MAKES_REGRESSORS = 1 << 5,
     /* Its predictions don't follow x beyond the range that it was trained on. */
-    AFC_LEVELS_OFF = 64,
+    AFC_LEVELS_OFF = 1 << 6,
     /* Sees the data as it was given: untrimmed, with missing x, and perhaps with no y at all. */
-    AFC_TAKES_ANY_DATA = 128,
+    AFC_TAKES_ANY_DATA = 1 << 7,
     /* Its options are in y's units, so a wrapper that rescales y must go inside it. */
-    AFC_NEEDS_OWN_UNITS = 1024,
+    AFC_NEEDS_OWN_UNITS = 1 << 8,
     /* Gives its nested models y and x as they are, so each can heed a capacity and a pool. */
-    AFC_HANDS_DATA_ON = 4096,
+    AFC_HANDS_DATA_ON = 1 << 9,
     /* Learns from missing x and from labels as they are, and `predict` takes NaN. */
-    AFC_TAKES_ANY_X = 1 << 16,
+    AFC_TAKES_ANY_X = 1 << 10,
+    /* Forecasts from booking curves. */
+    AFC_READS_CURVES = 1 << 11,
 } AfcKindFlag;
 
 /* Why a model is fitted. A wrapper hands it on to the models that it nests. */

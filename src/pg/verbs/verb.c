@@ -134,6 +134,8 @@ AfcStatus afc_verb_forecast(AfcVerb *verb, int history, int horizon, AfcWant wan
     AFC_TRY(
         (is_past ? afc_replay : afc_forecast)(verb->model, &data, verb->bounds, want, forecast));
     afc_note_unused_pool(&data, forecast->path);
+    if (data.curves && !afc_has_flag(forecast->fitted, AFC_READS_CURVES))
+        afc_path_note(forecast->path, "the model was fitted without bookings, so it ignores them");
     if (verb->model_is_null)
         afc_path_note(forecast->path, "the model is NULL, so the default was used");
     if (verb->series.note[0])

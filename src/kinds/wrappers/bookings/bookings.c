@@ -198,7 +198,7 @@ static void describe(const AfcModel *model, AfcReport *report)
 
 const AfcKind afc_bookings_kind = {
     .name = "bookings",
-    .flags = AFC_TAKES_ANY_DATA | AFC_USES_REGRESSORS,
+    .flags = AFC_READS_CURVES | AFC_TAKES_ANY_DATA | AFC_USES_REGRESSORS,
     .options = AFC_RECORD_OF(Options, option_fields),
     .state = AFC_RECORD_OF(State, state_fields),
     .wrap = wrap,
