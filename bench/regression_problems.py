@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from flights import GRACE_MINUTES, departures
 from numpy.typing import NDArray
-from panels import TOP
 from sklearn import datasets
 
 Floats = NDArray[np.float64]
@@ -58,16 +58,9 @@ def diabetes() -> Problem:
 
 
 def _departures(data: Path | None) -> pd.DataFrame:
-    if data:
-        flights = pd.read_csv(data / "aviation" / "nyc_flights.csv.gz", usecols=[3, 4])
-        scheduled = pd.to_datetime(flights.scheduled_departure)
-        actual = pd.to_datetime(flights.actual_departure)
-    else:
-        flights = pd.read_csv(TOP / "examples" / "data" / "nyc_flights.csv")
-        scheduled = pd.to_datetime(flights.day + " " + flights.departure)
-        actual = scheduled + pd.to_timedelta(flights.departure_delay, unit="min")
-    delay = ((actual - scheduled).dt.total_seconds() / 60 - 15).clip(lower=0)
-    return pd.DataFrame({"hour": scheduled.dt.floor("h"), "delay": delay, "late": delay > 0})
+    flights = departures(data)
+    delay = (flights.minutes - GRACE_MINUTES).clip(lower=0)
+    return pd.DataFrame({"hour": flights.hour, "delay": delay, "late": delay > 0})
 
 
 def hourly_delays(data: Path | None) -> Iterator[Problem]:

@@ -13,8 +13,24 @@
 
 constexpr int FEWEST_OBSERVATIONS = 4;
 constexpr int MOST_CHOSEN_LAGS = 24;
-constexpr int MOST_ROWS = 10000; /* the latest */
+/* The learner sees only this many of the latest steps. */
+constexpr int MOST_ROWS = 10000;
+/* A season is a lag only if the history holds it this many times. */
 constexpr int SEASONS_FOR_A_LAG = 4;
+
+/* The rest were chosen on the panels, one horizon before their test rows. */
+
+/* The errors' size is that of the latest of this many parts of the history, if that is larger. */
+constexpr int RECENT_PARTS = 6;
+constexpr int FEWEST_RECENT = 8;
+/* A drift lasts as long as the history, or longer if it rose by more than this many sigmas there.
+ */
+constexpr double CLEAR_TREND = 10;
+/* The future's drift differs from the past's by this many times itself, or at most these sigmas. */
+constexpr double DRIFT_ERROR = 1.4;
+constexpr double MOST_DRIFT_ERROR = 2;
+/* Over a span as long as the history, even a steady level wanders by this many times sigma^2. */
+constexpr double WANDER = 12;
 
 typedef struct Options {
     const AfcModel *learner;
@@ -30,6 +46,10 @@ typedef struct State {
     const char *title; /* the learner's */
     double reach;      /* the largest target, past which a prediction could feed on itself */
     double sigma, freedom;
+    double weight;      /* the share of the learner's prediction that is taken */
+    double damping;     /* what is left, after each step ahead, of the drift */
+    double drift_error; /* the standard error of the change in each step ahead */
+    double wander;      /* the variance that each step adds at the least, over sigma squared */
 } State;
 
 static const AfcField option_fields[] = {
@@ -49,6 +69,10 @@ static const AfcField state_fields[] = {
     AFC_REAL(State, reach, 0, DBL_MAX),
     AFC_REAL(State, sigma, 0, DBL_MAX),
     AFC_REAL(State, freedom, 1, DBL_MAX),
+    AFC_REAL(State, weight, 0, 1, AFC_DEFAULT(1)),
+    AFC_REAL(State, damping, 0, 1, AFC_DEFAULT(1)),
+    AFC_REAL(State, drift_error, 0, DBL_MAX, AFC_DEFAULT(0)),
+    AFC_REAL(State, wander, 0, 1, AFC_DEFAULT(0)),
 };
 
 /* A learner on a series without regressors learns from the series' own lags. */
@@ -173,6 +197,47 @@ static AfcInts choose_lags(const AfcModel *model, const AfcData *data, const Afc
     return lags;
 }
 
+/*
+ * The weight w that makes w * prediction best out of sample. With mean squares T of the targets, P
+ * of the predictions and E of the held-out errors, the two have the mean product (T + P - E) / 2.
+ * Returns the root mean square error at that weight.
+ */
+static double weigh_learner(State *state, const AfcData *rows, double error)
+{
+    double *predictions = AFC_NEW(double, rows->n), unit = afc_root_mean_square(rows->y, rows->n);
+    afc_predict_slots(state->learner, rows, 0, rows->n, predictions);
+    double predicted = afc_square(afc_root_mean_square(predictions, rows->n) / unit);
+    if (!(predicted > 0))
+        return error;
+    double product = (1 + predicted - afc_square(error / unit)) / 2;
+    state->weight = afc_clamp(product / predicted, 0, 1);
+    if (state->weight == 1)
+        return error;
+    return unit * sqrt(fmax(0, 1 - state->weight * product));
+}
+
+/* Sets what one-step errors don't show: how the series may change, and how long its drift lasts. */
+static void allow_for_change(const AfcModel *model, const AfcData *rows)
+{
+    State *state = model->state;
+    int known = model->training.observations;
+    int recent = afc_min(rows->n, afc_max(FEWEST_RECENT, rows->n / RECENT_PARTS));
+    double growth = afc_root_mean_square(rows->y + rows->n - recent, recent) /
+                    afc_root_mean_square(rows->y, rows->n);
+    state->sigma *= fmax(1, growth);
+    if (state->sigma == 0)
+        return;
+
+    double drift = fabs(state->reference.drift);
+    double lifetime = known * hypot(1, drift * known / (CLEAR_TREND * state->sigma));
+    state->damping = exp(-1 / lifetime);
+    state->drift_error = fmin(DRIFT_ERROR * drift, MOST_DRIFT_ERROR * state->sigma);
+    state->wander = fmin(1, WANDER / known);
+    /* A learner that levels off mutes a shock, which then still moves the reference's level. */
+    if (afc_has_flag(state->learner, AFC_LEVELS_OFF))
+        state->wander = fmax(state->wander, afc_square(state->reference.smoothing));
+}
+
 static AfcStatus fit(AfcModel *model, const AfcData *data, AfcPurpose purpose)
 {
     const Options *options = model->options;
@@ -199,7 +264,12 @@ static AfcStatus fit(AfcModel *model, const AfcData *data, AfcPurpose purpose)
         state->reach = fmax(state->reach, fabs(rows.y[i]));
     /* The pattern was fitted to these rows: Akaike's final prediction error allows for that. */
     double spent = fmin(state->reference.pattern.count - 1, known / 2.0);
-    state->sigma = next->spread[rows.n] * sqrt((known + spent) / (known - spent));
+    state->sigma = next->spread[rows.n];
+    if (!learns_y_itself(options->learner) && state->sigma > 0) {
+        state->sigma = weigh_learner(state, &rows, state->sigma);
+        state->sigma *= sqrt((known + spent) / (known - spent));
+        allow_for_change(model, &rows);
+    }
     state->freedom = afc_clamp(next->freedom, 1, known);
     state->title = next->title;
     return AFC_OK;
@@ -213,7 +283,7 @@ static double expected(const State *state, const AfcData *data, const AfcTrack *
         x[k] = input(track, t, state->lags.at[k]);
     for (int k = 0; k < state->calendar.count; k++)
         x[state->lags.count + k] = afc_calendar_input(data, state->calendar.at[k], t);
-    double offset = afc_predict_row(state->learner, x);
+    double offset = state->weight * afc_predict_row(state->learner, x);
     return origin(state->learner, track, t) + afc_clamp(offset, -state->reach, state->reach);
 }
 
@@ -226,6 +296,25 @@ static void continue_track(const State *state, const AfcData *data, const AfcTra
         track->adjusted[t] = expected(state, data, track, t) + (t == n ? shock : 0);
         track->level[t + 1] =
             afc_next_level(&state->reference, track->level[t], track->adjusted[t]);
+    }
+}
+
+/*
+ * Damps the drift, and keeps the learner from building a trend of its own: its forecasts stay as
+ * near the reference's as a random walk of its largest targets would. Neither is fed back as a lag,
+ * which would change what the learner has learned.
+ */
+static void restrain(const State *state, const AfcData *data, const AfcTrack *track)
+{
+    double drift = state->reference.drift, straight = track->level[data->n], damped = straight;
+    double left = 1;
+    for (int h = 0; h < data->horizon && state->damping < 1; h++) {
+        double *adjusted = &track->adjusted[data->n + h];
+        double most = state->reach * sqrt(1 + afc_square(state->reference.smoothing) * h);
+        *adjusted = damped + afc_clamp(*adjusted - straight, -most, most);
+        left *= state->damping;
+        straight += drift;
+        damped += left * drift;
     }
 }
 
@@ -257,6 +346,8 @@ static void fill_spread(const AfcModel *model, const AfcData *data, const AfcTra
             spread *= sqrt(1 + (double)h / model->training.observations);
         else
             spread = fmin(spread, fmax(state->sigma, M_SQRT2 * reference->deviation));
+        spread = fmax(spread, state->sigma * sqrt(1 + state->wander * h));
+        spread = hypot(spread, state->drift_error * h);
         path->spread[data->n + h] =
             spread * (reference->multiplicative ? track->season[data->n + h] : 1);
     }
@@ -271,6 +362,7 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
     AfcTrack track = afc_track(&state->reference, data, afc_training_offset(model, data));
     measure_memory(state, data, &track, path->memory);
     continue_track(state, data, &track, data->horizon, 0);
+    restrain(state, data, &track);
     int first = path->want & AFC_WANT_FITS ? afc_min(state->lags.at[0], data->n) : data->n;
     for (int t = first; t < data->n + data->horizon; t++) {
         double adjusted = t < data->n ? expected(state, data, &track, t) : track.adjusted[t];
@@ -299,6 +391,8 @@ static void describe(const AfcModel *model, AfcReport *report)
     afc_report_statistic(report, "multiplicative", state->reference.multiplicative);
     afc_report_statistic(report, "smoothing", state->reference.smoothing);
     afc_report_statistic(report, "drift", state->reference.drift);
+    afc_report_statistic(report, "damping", state->damping);
+    afc_report_statistic(report, "weight", state->weight);
     afc_report_statistic(report, "sigma", state->sigma);
     afc_report_part(report, "learner", state->learner, names);
 }
