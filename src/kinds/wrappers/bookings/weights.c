@@ -9,8 +9,11 @@
 #include "numeric/linalg/linalg.h"
 #include "numeric/stats/summary.h"
 
-/* The prior weights count as this many departures. */
-constexpr double PRIOR_DEPARTURES = 20;
+/* How far a weight is expected to lie from its prior. The ridge is (error / this)^2, by Bayes. */
+constexpr double PRIOR_SPREAD = 0.2;
+
+/* Keeps the equations solvable where the curves are exact. The largest final count is 1. */
+constexpr double LEAST_RIDGE = 1e-12;
 
 /* A case's weight halves over the learning window, and in the spread over this share of it. */
 constexpr double SPREAD_HALF_LIFE = 0.25;
@@ -90,7 +93,7 @@ static void improve(Rows rows, double *weights)
         errors[i] = error_of(&rows.at[i], weights);
     double typical = afc_size_quantile(errors, rows.count, 0.5);
 
-    double matrix[AFC_TERMS * AFC_TERMS] = {}, side[AFC_TERMS] = {}, total = 0;
+    double matrix[AFC_TERMS * AFC_TERMS] = {}, side[AFC_TERMS] = {};
     for (int i = 0; i < rows.count; i++) {
         const Row *row = &rows.at[i];
         if (isnan(errors[i]))
@@ -106,14 +109,10 @@ static void improve(Rows rows, double *weights)
             for (int k = j; k < AFC_TERMS; k++)
                 matrix[j * AFC_TERMS + k] += weight * row->terms[j] * row->terms[k];
         }
-        total += row->weight;
     }
-    /* A term that has been small beside the errors has shown nothing, and keeps its prior. */
-    for (int j = 0; j < AFC_TERMS; j++) {
-        double *square = &matrix[j * AFC_TERMS + j];
-        *square += PRIOR_DEPARTURES * fmax(*square / total, afc_square(typical)) + DBL_MIN;
-    }
-    if (!(total > 0) || !afc_cholesky(matrix, AFC_TERMS))
+    for (int j = 0; j < AFC_TERMS; j++)
+        matrix[j * AFC_TERMS + j] += afc_square(typical / PRIOR_SPREAD) + LEAST_RIDGE;
+    if (!afc_cholesky(matrix, AFC_TERMS))
         return;
     afc_cholesky_solve(matrix, AFC_TERMS, side, 1);
     for (int j = 0; j < AFC_TERMS; j++)
