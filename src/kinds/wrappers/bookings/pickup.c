@@ -4,7 +4,8 @@
 constexpr double USUAL_HALF_LIFE = 365;
 constexpr double RECENT_HALF_LIFE = 5;
 constexpr double LEVEL_HALF_LIFE = 112;
-constexpr double SALES_HALF_LIFE = 1.5;
+constexpr double LATEST_SALES_HALF_LIFE = 1;
+constexpr double EARLIER_SALES_HALF_LIFE = 7;
 
 /* Sales above the usual are taken to fade exponentially, with this mean life in days. */
 constexpr double SALES_PERSISTENCE = 56;
@@ -28,10 +29,13 @@ constexpr double NEXT_LEAD = 0.8;
 constexpr int MOST_CASES = 26; /* that this leaves of a curve */
 
 const double afc_prior_weights[AFC_TERMS] = {
-    [AFC_USUAL_PICKUP] = 1,   [AFC_RECENT_PICKUP] = 0.4, [AFC_WEEKDAY_PICKUP] = 0.7,
-    [AFC_NEARBY_SALES] = 0.7, [AFC_LAST_YEAR] = 0.25,    [AFC_HISTORY] = 0.3,
-    [AFC_EVENTS] = 1,         [AFC_KNOWN_EVENTS] = 1,
+    [AFC_USUAL_PICKUP] = 1,   [AFC_RECENT_PICKUP] = 0.3,  [AFC_WEEKDAY_PICKUP] = 0.7,
+    [AFC_LATEST_SALES] = 0.6, [AFC_EARLIER_SALES] = 0.15, [AFC_LAST_YEAR] = 0.25,
+    [AFC_HISTORY] = 0.2,      [AFC_EVENTS] = 1,           [AFC_KNOWN_EVENTS] = 1,
 };
+
+/* The two spans over which sales are watched. */
+enum { LATEST, EARLIER, SPANS };
 
 /* Weights grow with time instead of old ones decaying, so adding a value is two sums. */
 typedef struct Mean {
@@ -52,8 +56,8 @@ typedef struct Departure {
     double usual_weight, recent_weight, level_weight;
     double on_hand; /* on the day that the replay has reached */
     int next_snapshot, next_case_lead;
-    Mean excess_sales;
-    AfcCurve surprise; /* by lead, how far its final count exceeded the prior weights' estimate */
+    Mean excess_sales[SPANS];
+    AfcCurve surprise; /* by lead, how far its pickup exceeded the estimate */
 } Departure;
 
 typedef struct Replay {
@@ -61,7 +65,7 @@ typedef struct Replay {
     Lead *leads;
     int longest_lead, today;
     int nearby_days, settled_departures;
-    double sales_half_life;
+    double sales_half_lives[SPANS];
 } Replay;
 
 static void add(Mean *mean, double value, double weight)
@@ -104,7 +108,8 @@ static double count_on(Departure *departure, int lead)
     return next > 0 ? afc_between_snapshots(curve->snapshots.at[next - 1], after, lead) : NAN;
 }
 
-static void advance(Replay *replay, Departure *departure, int lead, double sales_weight)
+static void advance(Replay *replay, Departure *departure, int lead,
+                    const double sales_weights[SPANS])
 {
     double before = departure->on_hand;
     departure->on_hand = count_on(departure, lead);
@@ -116,8 +121,8 @@ static void advance(Replay *replay, Departure *departure, int lead, double sales
     double gain = departure->on_hand - before;
     if (isnan(gain))
         return;
-    if (seen->usual_gain.weight > 0)
-        add(&departure->excess_sales, gain - mean_of(seen->usual_gain), sales_weight);
+    for (int span = 0; span < SPANS && seen->usual_gain.weight > 0; span++)
+        add(&departure->excess_sales[span], gain - mean_of(seen->usual_gain), sales_weights[span]);
     add(&seen->usual_gain, gain, departure->usual_weight);
     add(&seen->recent_gain, gain, departure->recent_weight);
     add(&seen->weekday_gain[departure->weekday], gain, departure->usual_weight);
@@ -137,16 +142,21 @@ static int first_from(const Replay *replay, int day)
     return low;
 }
 
-/* For each departure and day. It fades to 0 where there have been few snapshots of late. */
-static double nearby_excess_sales(const Replay *replay, int day, double sales_weight)
+static double sales_weight_on(const Replay *replay, int span, int day)
 {
-    Mean nearby = {.weight = sales_weight};
+    return exp2((day - replay->today) / replay->sales_half_lives[span]);
+}
+
+/* For each departure and day. It fades to 0 where there have been few snapshots of late. */
+static double nearby_excess_sales(const Replay *replay, int span, int day, int today)
+{
+    Mean nearby = {.weight = sales_weight_on(replay, span, today)};
     for (int i = first_from(replay, day - replay->nearby_days); i < replay->departures.count; i++) {
         const Departure *other = &replay->departures.at[i];
         if (other->curve.day > day + replay->nearby_days)
             break;
-        nearby.sum += other->excess_sales.sum;
-        nearby.weight += other->excess_sales.weight;
+        nearby.sum += other->excess_sales[span].sum;
+        nearby.weight += other->excess_sales[span].weight;
     }
     return nearby.weight > 0 ? mean_of(nearby) : 0;
 }
@@ -170,11 +180,6 @@ static double last_years_surprise(const Replay *replay, int day, int lead, int t
     return mean_of(surprise);
 }
 
-static double sales_weight_on(const Replay *replay, int day)
-{
-    return exp2((day - replay->today) / replay->sales_half_life);
-}
-
 /* As known on `today`. Its usual pickup is NaN if no departure has yet shown some remaining day. */
 static AfcCase make_case(const Replay *replay, const Departure *departure, AfcSnapshot snapshot,
                          int today)
@@ -191,7 +196,6 @@ static AfcCase make_case(const Replay *replay, const Departure *departure, AfcSn
     const Lead *now = &replay->leads[snapshot.lead], *end = &replay->leads[0];
     double curve = shrunk_mean(now->weekday_on_hand[weekday], mean_of(now->on_hand));
     double final = shrunk_mean(end->weekday_on_hand[weekday], mean_of(end->on_hand));
-    double sales = nearby_excess_sales(replay, day, sales_weight_on(replay, today));
     double days_felt = -SALES_PERSISTENCE * expm1(-snapshot.lead / SALES_PERSISTENCE);
     return (AfcCase){
         .slot = departure->slot,
@@ -204,7 +208,9 @@ static AfcCase make_case(const Replay *replay, const Departure *departure, AfcSn
                   [AFC_WEEKDAY_PICKUP] = of_weekday - usual,
                   [AFC_BEHIND_CURVE] = curve - snapshot.on_hand,
                   [AFC_BEHIND_FINAL] = final - snapshot.on_hand - of_weekday,
-                  [AFC_NEARBY_SALES] = sales * days_felt,
+                  [AFC_LATEST_SALES] = days_felt * nearby_excess_sales(replay, LATEST, day, today),
+                  [AFC_EARLIER_SALES] =
+                      days_felt * nearby_excess_sales(replay, EARLIER, day, today),
                   [AFC_LAST_YEAR] = last_years_surprise(replay, day, snapshot.lead, today)}};
 }
 
@@ -230,8 +236,10 @@ static void record_case(const Replay *replay, Departure *departure, int lead, Af
     if (!is_usable(&snapshot))
         return;
     assert(departure->surprise.snapshots.count < MOST_CASES);
-    double estimate = afc_final_count(&snapshot, afc_prior_weights) -
-                      afc_prior_weights[AFC_LAST_YEAR] * snapshot.terms[AFC_LAST_YEAR];
+    /* The other terms are noisier, and their noise would pass into next year's. */
+    double estimate = snapshot.on_hand;
+    for (int j = AFC_USUAL_PICKUP; j <= AFC_WEEKDAY_PICKUP; j++)
+        estimate += afc_prior_weights[j] * snapshot.terms[j];
     /* The first estimates err for want of history, which says nothing of the season. */
     if (replay->leads[0].on_hand.count >= replay->settled_departures)
         AFC_APPEND(departure->surprise.snapshots, (AfcSnapshot){lead, departure->final - estimate});
@@ -256,7 +264,8 @@ static Replay begin_replay(const AfcData *data, const AfcCurves *curves)
                      .today = curves->today,
                      .nearby_days = (int)fmax(NEARBY_DAYS, fmin(step, YEAR_OF_WEEKS)),
                      .settled_departures = (int)(SETTLING_DAYS / step),
-                     .sales_half_life = fmax(SALES_HALF_LIFE, step / 2)};
+                     .sales_half_lives = {fmax(LATEST_SALES_HALF_LIFE, step / 2),
+                                          fmax(EARLIER_SALES_HALF_LIFE, step)}};
     int64_t first_slot = data->n - 3 * (int64_t)afc_learning_window(data);
     for (int i = 0; i < curves->departures.count; i++) {
         const AfcCurve *curve = &curves->departures.at[i];
@@ -293,9 +302,10 @@ static void replay_days(Replay *replay, int first_slot, AfcCases *cases)
         if (day > replay->today)
             break;
         int end = first_from(replay, day + replay->longest_lead + 1);
-        double sales_weight = sales_weight_on(replay, day);
+        const double sales_weights[SPANS] = {sales_weight_on(replay, LATEST, day),
+                                             sales_weight_on(replay, EARLIER, day)};
         for (int i = first; i < end; i++)
-            advance(replay, &departures[i], departures[i].curve.day - day, sales_weight);
+            advance(replay, &departures[i], departures[i].curve.day - day, sales_weights);
         for (int i = first; i < end; i++)
             record_case(replay, &departures[i], departures[i].curve.day - day,
                         departures[i].slot >= first_slot ? cases : nullptr);

@@ -21,7 +21,8 @@ typedef enum AfcTerm : int {
     AFC_WEEKDAY_PICKUP, /* that of departures on this weekday, less the usual */
     AFC_BEHIND_CURVE,   /* this weekday's recent count at this lead, less the count on hand */
     AFC_BEHIND_FINAL,   /* its recent final count, less the count on hand and its pickup */
-    AFC_NEARBY_SALES,   /* how far the last days' sales of nearby departures exceed the usual */
+    AFC_LATEST_SALES,   /* how far the last days' sales of nearby departures exceed the usual */
+    AFC_EARLIER_SALES,  /* the same over the last weeks */
     AFC_LAST_YEAR,      /* how far the pickup exceeded its estimate around this date a year ago */
     AFC_HISTORY,        /* the nested model's forecast, less this weekday's recent final count */
     AFC_EVENTS,         /* the part of that forecast that holidays and regressors explain */

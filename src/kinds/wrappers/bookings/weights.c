@@ -10,7 +10,7 @@
 #include "numeric/stats/summary.h"
 
 /* How far a weight is expected to lie from its prior. The ridge is (error / this)^2, by Bayes. */
-constexpr double PRIOR_SPREAD = 0.2;
+constexpr double PRIOR_SPREAD = 0.15;
 
 /* Keeps the equations solvable where the curves are exact. The largest final count is 1. */
 constexpr double LEAST_RIDGE = 1e-12;
