@@ -57,3 +57,20 @@ AfcCurves afc_curves_at_origin(const AfcData *data)
     }
     return known;
 }
+
+AfcData afc_finals_at_origin(const AfcData *data)
+{
+    if (!data->curves)
+        return *data;
+    AfcData known = *data;
+    double *y = afc_copy(data->y, (size_t)data->n);
+    int today = day_of_origin(data);
+    for (int i = 0; i < data->curves->departures.count; i++) {
+        const AfcCurve *curve = &data->curves->departures.at[i];
+        int64_t slot = curve->position - data->start;
+        if (slot >= 0 && slot < data->n && curve->day - afc_latest_snapshot(curve).lead > today)
+            y[slot] = NAN;
+    }
+    known.y = y;
+    return known;
+}

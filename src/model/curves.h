@@ -35,6 +35,9 @@ struct AfcCurves {
  */
 AfcCurves afc_curves_at_origin(const AfcData *data);
 
+/* The data without the final counts that were recorded only after the end of its history. */
+AfcData afc_finals_at_origin(const AfcData *data);
+
 static inline AfcSnapshot afc_latest_snapshot(const AfcCurve *curve)
 {
     assert(curve->snapshots.count > 0);

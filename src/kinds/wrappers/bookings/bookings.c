@@ -50,8 +50,9 @@ static int refits(const AfcModel *model)
     return AFC_PAST_FITS + 1;
 }
 
-static AfcStatus fit(AfcModel *model, const AfcData *data, AfcPurpose purpose)
+static AfcStatus fit(AfcModel *model, const AfcData *given, AfcPurpose purpose)
 {
+    const AfcData known = afc_finals_at_origin(given), *data = &known;
     const Options *options = model->options;
     State *state = model->state;
     if (data->curves && !data->pool && afc_count_known(data->y, data->n) == 0)
@@ -155,8 +156,9 @@ static void note_history_alone(const AfcData *data, const bool *is_blended, AfcP
                       afc_label(data, last));
 }
 
-static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
+static AfcStatus run(const AfcModel *model, const AfcData *given, AfcPath *path)
 {
+    const AfcData known = afc_finals_at_origin(given), *data = &known;
     const State *state = model->state;
     AfcData plain = afc_without_curves(data);
     AFC_TRY(afc_run(state->fitted, &plain, path));
@@ -175,7 +177,7 @@ static void describe(const AfcModel *model, AfcReport *report)
     static const char *const names[AFC_TERMS] = {[AFC_USUAL_PICKUP] = "usual_pickup",
                                                  [AFC_RECENT_PICKUP] = "recent_pickup",
                                                  [AFC_WEEKDAY_PICKUP] = "weekday_pickup",
-                                                 [AFC_BEHIND_CURVE] = "behind_curve",
+                                                 [AFC_PROPORTIONAL] = "proportional", [AFC_BEHIND_CURVE] = "behind_curve",
                                                  [AFC_BEHIND_FINAL] = "behind_final",
                                                  [AFC_LATEST_SALES] = "latest_sales",
                                                  [AFC_EARLIER_SALES] = "earlier_sales",

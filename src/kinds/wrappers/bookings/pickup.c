@@ -24,6 +24,9 @@ constexpr int FEWEST_WINDOW_SLOTS = 60;
 /* A weekday's mean counts the mean of all days as this many departures more. */
 constexpr double WEEKDAY_SHRINKAGE = 2;
 
+/* A ratio to fewer bookings than this share of the final count would be mostly noise. */
+constexpr double LEAST_SHARE_BOOKED = 0.1;
+
 /* Snapshots of one curve are nearly alike, so the next case is at most this share of the lead. */
 constexpr double NEXT_LEAD = 0.8;
 constexpr int MOST_CASES = 26; /* that this leaves of a curve */
@@ -196,6 +199,8 @@ static AfcCase make_case(const Replay *replay, const Departure *departure, AfcSn
     const Lead *now = &replay->leads[snapshot.lead], *end = &replay->leads[0];
     double curve = shrunk_mean(now->weekday_on_hand[weekday], mean_of(now->on_hand));
     double final = shrunk_mean(end->weekday_on_hand[weekday], mean_of(end->on_hand));
+    double base = fmax(curve, LEAST_SHARE_BOOKED * final);
+    double ahead = base > 0 ? (snapshot.on_hand - curve) / base : 0;
     double days_felt = -SALES_PERSISTENCE * expm1(-snapshot.lead / SALES_PERSISTENCE);
     return (AfcCase){
         .slot = departure->slot,
@@ -206,7 +211,8 @@ static AfcCase make_case(const Replay *replay, const Departure *departure, AfcSn
         .terms = {[AFC_USUAL_PICKUP] = usual,
                   [AFC_RECENT_PICKUP] = recent - usual,
                   [AFC_WEEKDAY_PICKUP] = of_weekday - usual,
-                  [AFC_BEHIND_CURVE] = curve - snapshot.on_hand,
+                  [AFC_PROPORTIONAL] = ahead * of_weekday,
+[AFC_BEHIND_CURVE] = curve - snapshot.on_hand,
                   [AFC_BEHIND_FINAL] = final - snapshot.on_hand - of_weekday,
                   [AFC_LATEST_SALES] = days_felt * nearby_excess_sales(replay, LATEST, day, today),
                   [AFC_EARLIER_SALES] =
@@ -350,6 +356,8 @@ void afc_add_history(AfcCase *snapshot, double forecast, double events, double k
     snapshot->terms[AFC_EVENTS] = to_come * events;
     snapshot->terms[AFC_KNOWN_EVENTS] = to_come * known_events;
     /* The rest of an event should be on hand already, and puts the departure ahead of nothing. */
+    if (to_come < 1)
+        snapshot->terms[AFC_PROPORTIONAL] -= to_come * events;
     snapshot->terms[AFC_BEHIND_CURVE] += (1 - to_come) * both;
     snapshot->terms[AFC_BEHIND_FINAL] += (1 - to_come) * both;
 }

@@ -12,6 +12,9 @@
 /* How far a weight is expected to lie from its prior. The ridge is (error / this)^2, by Bayes. */
 constexpr double PRIOR_SPREAD = 0.15;
 
+/* Markets differ most in this: early bookings foretell later ones in some, and displace them in others. */
+constexpr double PROPORTIONAL_SPREAD = 0.5;
+
 /* Keeps the equations solvable where the curves are exact. The largest final count is 1. */
 constexpr double LEAST_RIDGE = 1e-12;
 
@@ -85,6 +88,11 @@ static double error_of(const Row *row, const double *weights)
     return row->is_sold_out && error < 0 ? NAN : error;
 }
 
+static double prior_spread(AfcTerm term)
+{
+    return term == AFC_PROPORTIONAL ? PROPORTIONAL_SPREAD : PRIOR_SPREAD;
+}
+
 /* One round of reweighted least squares. Errors beyond their median size count as linear. */
 static void improve(Rows rows, double *weights)
 {
@@ -111,7 +119,7 @@ static void improve(Rows rows, double *weights)
         }
     }
     for (int j = 0; j < AFC_TERMS; j++)
-        matrix[j * AFC_TERMS + j] += afc_square(typical / PRIOR_SPREAD) + LEAST_RIDGE;
+        matrix[j * AFC_TERMS + j] += afc_square(typical / prior_spread(j)) + LEAST_RIDGE;
     if (!afc_cholesky(matrix, AFC_TERMS))
         return;
     afc_cholesky_solve(matrix, AFC_TERMS, side, 1);
