@@ -1,6 +1,6 @@
 -- bookings(). The curves are made by formulas, so the right final counts are known by algebra.
 \ir support/common.sql
-SELECT no_plan();
+SELECT plan(68);
 
 -- 260 daily departures from 1 January 2024. Today is 18 July, the 200th. Demand has a week and noise.
 CREATE FUNCTION today() RETURNS date IMMUTABLE RETURN date '2024-07-18';
@@ -99,6 +99,9 @@ JOIN forecast((SELECT capacity(bookings(departure, snapshot, least(added, 240), 
                FROM curves WHERE snapshot <= today()), 35, seasonal_naive()) ON ts = departure;
 SELECT is_empty('SELECT * FROM capped WHERE upper > seats', 'no bound passes the seats');
 SELECT is_close(max(abs(forecast - least(final, seats))), 0, 8, 'sold-out flights do not hide the pickup of the others') FROM capped;
+CREATE TABLE seated AS SELECT capacity(bookings(departure, snapshot, noisy, 400)) AS s FROM curves WHERE snapshot <= today();
+SELECT results_eq('SELECT forecast FROM seated, backtest(s, 7, naive(), origins => 1)',
+                  'SELECT forecast FROM seated, backtest(s, 7, fit(s, naive()), origins => 1)', 'a stored model is fitted again in the same way');
 SELECT is((p).x, '{180}', 'x is that of the latest snapshot')
 FROM (SELECT points(bookings('2024-01-09', s::date, n, x)) AS p FROM (VALUES ('2024-01-02', 5, 180), ('2024-01-01', 4, 150), ('2024-01-03', 6, NULL)) AS v (s, n, x)) AS one;
 SELECT is(array_agg(forecast = 0 ORDER BY step), '{f,t,f}', 'a known closure overrules the bookings')

@@ -25,7 +25,7 @@ constexpr int FEWEST_WINDOW_SLOTS = 60;
 constexpr double WEEKDAY_SHRINKAGE = 2;
 
 /* A ratio to fewer bookings than this share of the final count would be mostly noise. */
-constexpr double LEAST_SHARE_BOOKED = 0.1;
+constexpr double LEAST_SHARE_BOOKED = 0.25;
 
 /* Snapshots of one curve are nearly alike, so the next case is at most this share of the lead. */
 constexpr double NEXT_LEAD = 0.8;
@@ -33,8 +33,9 @@ constexpr int MOST_CASES = 26; /* that this leaves of a curve */
 
 const double afc_prior_weights[AFC_TERMS] = {
     [AFC_USUAL_PICKUP] = 1,   [AFC_RECENT_PICKUP] = 0.3,  [AFC_WEEKDAY_PICKUP] = 0.7,
-    [AFC_LATEST_SALES] = 0.6, [AFC_EARLIER_SALES] = 0.15, [AFC_LAST_YEAR] = 0.25,
-    [AFC_HISTORY] = 0.2,      [AFC_EVENTS] = 1,           [AFC_KNOWN_EVENTS] = 1,
+    [AFC_LATEST_SALES] = 0.6, [AFC_EARLIER_SALES] = 0.15, [AFC_PROPORTIONAL] = 0.2,
+    [AFC_LAST_YEAR] = 0.25,   [AFC_HISTORY] = 0.2,        [AFC_EVENTS] = 1,
+    [AFC_KNOWN_EVENTS] = 1,
 };
 
 /* The two spans over which sales are watched. */
@@ -212,7 +213,7 @@ static AfcCase make_case(const Replay *replay, const Departure *departure, AfcSn
                   [AFC_RECENT_PICKUP] = recent - usual,
                   [AFC_WEEKDAY_PICKUP] = of_weekday - usual,
                   [AFC_PROPORTIONAL] = ahead * of_weekday,
-[AFC_BEHIND_CURVE] = curve - snapshot.on_hand,
+                  [AFC_BEHIND_CURVE] = curve - snapshot.on_hand,
                   [AFC_BEHIND_FINAL] = final - snapshot.on_hand - of_weekday,
                   [AFC_LATEST_SALES] = days_felt * nearby_excess_sales(replay, LATEST, day, today),
                   [AFC_EARLIER_SALES] =
@@ -357,7 +358,7 @@ void afc_add_history(AfcCase *snapshot, double forecast, double events, double k
     snapshot->terms[AFC_KNOWN_EVENTS] = to_come * known_events;
     /* The rest of an event should be on hand already, and puts the departure ahead of nothing. */
     if (to_come < 1)
-        snapshot->terms[AFC_PROPORTIONAL] -= to_come * events;
+        snapshot->terms[AFC_PROPORTIONAL] -= to_come * both;
     snapshot->terms[AFC_BEHIND_CURVE] += (1 - to_come) * both;
     snapshot->terms[AFC_BEHIND_FINAL] += (1 - to_come) * both;
 }

@@ -19,7 +19,7 @@ typedef enum AfcTerm : int {
     AFC_USUAL_PICKUP,
     AFC_RECENT_PICKUP,  /* that of the last week's sales, less the usual */
     AFC_WEEKDAY_PICKUP, /* that of departures on this weekday, less the usual */
-    AFC_PROPORTIONAL, /* what it gains more if the pickup is in proportion to the count on hand */
+    AFC_PROPORTIONAL,   /* what it gains more if the pickup is in proportion to the count on hand */
     AFC_BEHIND_CURVE,   /* this weekday's recent count at this lead, less the count on hand */
     AFC_BEHIND_FINAL,   /* its recent final count, less the count on hand and its pickup */
     AFC_LATEST_SALES,   /* how far the last days' sales of nearby departures exceed the usual */

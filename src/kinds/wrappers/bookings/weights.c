@@ -12,7 +12,8 @@
 /* How far a weight is expected to lie from its prior. The ridge is (error / this)^2, by Bayes. */
 constexpr double PRIOR_SPREAD = 0.15;
 
-/* Markets differ most in this: early bookings foretell later ones in some, and displace them in others. */
+/* Markets differ most in this: early bookings foretell later ones in some, and displace them in
+ * others. */
 constexpr double PROPORTIONAL_SPREAD = 0.5;
 
 /* Keeps the equations solvable where the curves are exact. The largest final count is 1. */
