@@ -26,7 +26,9 @@ double afc_on_hand(const AfcCurve *curve, int lead)
         return after.on_hand;
     if (next == 0)
         return NAN;
-    return afc_between_snapshots(curve->snapshots.at[next - 1], after, lead);
+    AfcSnapshot before = curve->snapshots.at[next - 1];
+    double share = (double)(before.lead - lead) / (before.lead - after.lead);
+    return before.on_hand + share * (after.on_hand - before.on_hand);
 }
 
 /* An earlier origin is the day of its last slot, or of that slot's departure if months label it. */

@@ -44,14 +44,7 @@ static inline AfcSnapshot afc_latest_snapshot(const AfcCurve *curve)
     return curve->snapshots.at[curve->snapshots.count - 1];
 }
 
-/* The count at a lead, on the straight line between two snapshots. */
-static inline double afc_between_snapshots(AfcSnapshot before, AfcSnapshot after, int lead)
-{
-    double share = (double)(before.lead - lead) / (before.lead - after.lead);
-    return before.on_hand + share * (after.on_hand - before.on_hand);
-}
-
-/* The same on a whole curve. NaN outside its snapshots. */
+/* The count at a lead, on a straight line between snapshots. NaN outside them. */
 double afc_on_hand(const AfcCurve *curve, int lead);
 
 #endif

@@ -1,6 +1,6 @@
 -- bookings(). The curves are made by formulas, so the right final counts are known by algebra.
 \ir support/common.sql
-SELECT plan(68);
+SELECT plan(71);
 
 -- 260 daily departures from 1 January 2024. Today is 18 July, the 200th. Demand has a week and noise.
 CREATE FUNCTION today() RETURNS date IMMUTABLE RETURN date '2024-07-18';
@@ -67,8 +67,10 @@ JOIN (SELECT departure AS ts, final AS on_hand FROM finals WHERE departure > tod
 SELECT results_eq('SELECT ts, forecast FROM made, forecast(added, 56, seasonal_naive()) WHERE step > 42',
                   $$SELECT ts, forecast FROM forecast((SELECT series(departure, final) FROM finals WHERE departure <= today()), 56, seasonal_naive()) WHERE step > 42$$,
                   'a departure with no snapshot gets the history''s forecast');
-SELECT alike(min(note), '%departures after 2024-08-29 are forecast from the history alone%', 'and that is noted')
+SELECT alike(min(note), '%history alone%14 departures, first at 2024-08-30%', 'and that is noted')
 FROM made, forecast(added, 56, seasonal_naive());
+SELECT ok(bool_and(forecast >= final - 2 * step AND note LIKE '%history alone%35 departures%'), 'with no past curves, at least what is on hand')
+FROM forecast(booked('added', 'lead = 0 OR snapshot = today()'), 35, naive()) JOIN finals ON departure = ts;
 
 -- No snapshot after an origin reaches it.
 SELECT results_eq(
@@ -114,6 +116,10 @@ SELECT results_eq('SELECT f.* FROM made, forecast(noisy, 35, fit(noisy)::text::f
 SELECT is_close(largest_miss(added, 35, fit(booked('added', 'snapshot <= today() - 30'), naive())), 0, 0.01, 'a stored model reads newer snapshots') FROM made;
 SELECT alike((forecast(added, 1, fit((SELECT series(departure, final) FROM finals), naive()))).note, '%fitted without bookings%',
              'a model that was fitted without curves says that it leaves them out') FROM made;
+SELECT is(array_agg(forecast), '{7}', 'a stored model may be fitted again on a plain series')
+FROM made, backtest((SELECT series(t, t) FROM generate_series(1, 8) AS t), 1, fit(added, naive()), origins => 1);
+SELECT is_close(largest_miss(s, 35, auto()), 0, 0.01, 'in a pool')
+FROM (SELECT pool(s) OVER () AS s, k FROM made, LATERAL (VALUES (1, added), (2, noisy)) AS v (k, s) OFFSET 0) AS pooled WHERE k = 1;
 SELECT is_close(estimate, 1, 1e-6, 'coefficients') FROM made, coefficients(fit(added, naive())) WHERE term = 'usual_pickup_at_lead_8';
 SELECT is_close(max(abs(trend + seasonal + holiday + regressors - final)), 0, 0.01, 'components add up to the blend')
 FROM made, components(added, auto(), 35) JOIN finals ON departure = ts WHERE ts > today();

@@ -16,6 +16,9 @@ constexpr double PRIOR_ERRORS = 3;
 /* The probability below the bound at which two distributions are matched. */
 constexpr double MATCHED_BOUND = 0.975;
 
+/* A weekday without a departure in this many weeks is taken to have none. */
+constexpr int RECENT_CYCLES = 4;
+
 typedef struct Options {
     const AfcModel *model;
 } Options;
@@ -141,19 +144,48 @@ static AfcStatus blend_all(const State *state, const AfcData *data, AfcPickup pi
     return AFC_OK;
 }
 
+/* Where the pickup is unknown, the count on hand still says more than a lower forecast. */
+static void raise_to_on_hand(const AfcData *data, const bool *is_blended, AfcPath *path)
+{
+    AfcCurves curves = afc_curves_at_origin(data);
+    for (int i = 0; i < curves.departures.count; i++) {
+        int64_t t = curves.departures.at[i].position - data->start;
+        if (t < data->n || t >= data->n + data->horizon || is_blended[t])
+            continue;
+        double shortfall = afc_latest_snapshot(&curves.departures.at[i]).on_hand - path->value[t];
+        bool is_closed = path->value[t] == 0 && path->spread[t] == 0;
+        if (shortfall > 0 && !is_closed) {
+            path->value[t] += shortfall;
+            path->centre[t] = NAN;
+            path->zero[t] = 0;
+        }
+    }
+}
+
+/* A weekday on which nothing has departed of late has no snapshots either, and needs no note. */
+static bool expects_departure(const AfcData *data, int t)
+{
+    int period = afc_step_class(data->step) == AFC_DAILY ? 7 : 1;
+    int latest = t - ((t - data->n) / period + 1) * period;
+    for (int k = 0; k < RECENT_CYCLES && latest - k * period >= 0; k++)
+        if (!isnan(data->y[latest - k * period]))
+            return true;
+    return latest < 0 || period == 1;
+}
+
 static void note_history_alone(const AfcData *data, const bool *is_blended, AfcPath *path)
 {
-    /* A day on which nothing departs has no snapshots either, and needs no note. */
-    int last = data->n + data->horizon - 1;
-    while (last >= data->n && !is_blended[last])
-        last--;
-    if (last < data->n)
-        afc_path_note(path,
-                      "no departure has a snapshot that can be used, so the forecast rests on "
-                      "the history alone");
-    else if (afc_slot_day(data, data->n + data->horizon - 1) - afc_slot_day(data, last) >= 7)
-        afc_path_note(path, "departures after %s are forecast from the history alone",
-                      afc_label(data, last));
+    int first = -1, count = 0;
+    for (int t = data->n + data->horizon - 1; t >= data->n; t--)
+        if (!is_blended[t] && expects_departure(data, t)) {
+            first = t;
+            count++;
+        }
+    if (count > 0)
+        afc_path_note(
+            path,
+            "forecast from the history alone, for want of snapshots: %d departure%s, first at %s",
+            count, count == 1 ? "" : "s", afc_label(data, first));
 }
 
 static AfcStatus run(const AfcModel *model, const AfcData *given, AfcPath *path)
@@ -168,6 +200,8 @@ static AfcStatus run(const AfcModel *model, const AfcData *given, AfcPath *path)
     bool *is_blended = AFC_NEW(bool, data->n + data->horizon);
     if (pickup.open.count > 0)
         AFC_TRY(blend_all(state, data, pickup, is_blended, path));
+    if (data->curves)
+        raise_to_on_hand(data, is_blended, path);
     note_history_alone(data, is_blended, path);
     return AFC_OK;
 }

@@ -58,7 +58,7 @@ typedef struct Departure {
     int slot, weekday;
     double final; /* NaN until it has flown */
     double usual_weight, recent_weight, level_weight;
-    double on_hand; /* on the day that the replay has reached */
+    AfcSnapshot latest; /* that the replay has reached; its count is NaN before the first */
     int next_snapshot, next_case_lead;
     Mean excess_sales[SPANS];
     AfcCurve surprise; /* by lead, how far its pickup exceeded the estimate */
@@ -93,43 +93,55 @@ static double shrunk_mean(Mean weekday, double all)
 
 int afc_learning_window(const AfcData *data)
 {
-    return afc_max((int)(YEAR_OF_WEEKS / afc_step_days(data->step)), FEWEST_WINDOW_SLOTS);
+    /* A stored model may be fitted again on a series of any step, without curves. */
+    return afc_max((int)(YEAR_OF_WEEKS / fmax(afc_step_days(data->step), 1)), FEWEST_WINDOW_SLOTS);
 }
 
-/* The count on the day, on a straight line to the final count if the snapshots stop short. */
-static double count_on(Departure *departure, int lead)
+static double sales_weight_on(const Replay *replay, int span, int day)
 {
+    return exp2((day - replay->today) / replay->sales_half_lives[span]);
+}
+
+/* The departure's snapshot at this lead, if it has one. A final count is one at a lead of 0. */
+static bool take_snapshot(Departure *departure, int lead, AfcSnapshot *snapshot)
+{
+    if (lead == 0) {
+        *snapshot = (AfcSnapshot){0, departure->final};
+        return !isnan(departure->final);
+    }
     const AfcCurve *curve = &departure->curve;
     while (departure->next_snapshot < curve->snapshots.count &&
-           curve->snapshots.at[departure->next_snapshot].lead > lead)
-        departure->next_snapshot++;
-    int next = departure->next_snapshot;
-    AfcSnapshot after = {0, departure->final};
-    if (next < curve->snapshots.count && curve->snapshots.at[next].lead > 0)
-        after = curve->snapshots.at[next];
-    if (after.lead == lead)
-        return after.on_hand;
-    return next > 0 ? afc_between_snapshots(curve->snapshots.at[next - 1], after, lead) : NAN;
+           curve->snapshots.at[departure->next_snapshot].lead >= lead) {
+        *snapshot = curve->snapshots.at[departure->next_snapshot++];
+        if (snapshot->lead == lead)
+            return true;
+    }
+    return false;
 }
 
-static void advance(Replay *replay, Departure *departure, int lead,
-                    const double sales_weights[SPANS])
+/* The gain since the snapshot before is spread evenly over the days between them. */
+static void learn_from(Replay *replay, Departure *departure, AfcSnapshot snapshot,
+                       const double sales_weights[SPANS])
 {
-    double before = departure->on_hand;
-    departure->on_hand = count_on(departure, lead);
-    if (isnan(departure->on_hand))
-        return;
-    Lead *seen = &replay->leads[lead];
-    add(&seen->on_hand, departure->on_hand, departure->level_weight);
-    add(&seen->weekday_on_hand[departure->weekday], departure->on_hand, departure->level_weight);
-    double gain = departure->on_hand - before;
-    if (isnan(gain))
-        return;
-    for (int span = 0; span < SPANS && seen->usual_gain.weight > 0; span++)
-        add(&departure->excess_sales[span], gain - mean_of(seen->usual_gain), sales_weights[span]);
-    add(&seen->usual_gain, gain, departure->usual_weight);
-    add(&seen->recent_gain, gain, departure->recent_weight);
-    add(&seen->weekday_gain[departure->weekday], gain, departure->usual_weight);
+    AfcSnapshot before = departure->latest;
+    departure->latest = snapshot;
+    int days = isnan(before.on_hand) ? 1 : before.lead - snapshot.lead;
+    double gain = (snapshot.on_hand - before.on_hand) / days;
+    for (int back = 0; back < days; back++) {
+        Lead *seen = &replay->leads[snapshot.lead + back];
+        double on_hand = back == 0 ? snapshot.on_hand : snapshot.on_hand - back * gain;
+        add(&seen->on_hand, on_hand, departure->level_weight);
+        add(&seen->weekday_on_hand[departure->weekday], on_hand, departure->level_weight);
+        if (isnan(gain))
+            return;
+        /* Sales count as of the day on which they became known. */
+        for (int span = 0; span < SPANS && seen->usual_gain.weight > 0; span++)
+            add(&departure->excess_sales[span], gain - mean_of(seen->usual_gain),
+                sales_weights[span]);
+        add(&seen->usual_gain, gain, departure->usual_weight);
+        add(&seen->recent_gain, gain, departure->recent_weight);
+        add(&seen->weekday_gain[departure->weekday], gain, departure->usual_weight);
+    }
 }
 
 /* The first departure on or after a day. */
@@ -144,11 +156,6 @@ static int first_from(const Replay *replay, int day)
             high = middle;
     }
     return low;
-}
-
-static double sales_weight_on(const Replay *replay, int span, int day)
-{
-    return exp2((day - replay->today) / replay->sales_half_lives[span]);
 }
 
 /* For each departure and day. It fades to 0 where there have been few snapshots of late. */
@@ -233,13 +240,11 @@ static bool is_usable(const AfcCase *snapshot)
 static void record_case(const Replay *replay, Departure *departure, int lead, AfcCases *cases)
 {
     const AfcCurve *curve = &departure->curve;
-    if (lead < 1 || lead > departure->next_case_lead || isnan(departure->final) ||
-        departure->next_snapshot >= curve->snapshots.count - 1 ||
-        curve->snapshots.at[departure->next_snapshot].lead != lead)
+    if (lead < 1 || lead != departure->latest.lead || lead > departure->next_case_lead ||
+        isnan(departure->final) || departure->next_snapshot == curve->snapshots.count)
         return;
     departure->next_case_lead = (int)(NEXT_LEAD * lead);
-    AfcCase snapshot = make_case(replay, departure, curve->snapshots.at[departure->next_snapshot],
-                                 curve->day - lead);
+    AfcCase snapshot = make_case(replay, departure, departure->latest, curve->day - lead);
     if (!is_usable(&snapshot))
         return;
     assert(departure->surprise.snapshots.count < MOST_CASES);
@@ -277,7 +282,8 @@ static Replay begin_replay(const AfcData *data, const AfcCurves *curves)
     for (int i = 0; i < curves->departures.count; i++) {
         const AfcCurve *curve = &curves->departures.at[i];
         int64_t slot = curve->position - data->start;
-        if (slot < first_slot || curve->day - curves->today > AFC_LONGEST_LEAD)
+        if (slot < first_slot || slot > data->n + AFC_LONGEST_LEAD ||
+            curve->day - curves->today > AFC_LONGEST_LEAD)
             continue;
         afc_check_interrupts();
         double age = curves->today - curve->day;
@@ -289,7 +295,7 @@ static Replay begin_replay(const AfcData *data, const AfcCurves *curves)
                                .usual_weight = exp2(-age / fmax(USUAL_HALF_LIFE, 12 * step)),
                                .recent_weight = exp2(-age / fmax(RECENT_HALF_LIFE, 2 * step)),
                                .level_weight = exp2(-age / fmax(LEVEL_HALF_LIFE, 6 * step)),
-                               .on_hand = NAN,
+                               .latest.on_hand = NAN,
                                .next_case_lead = AFC_LONGEST_LEAD,
                                .surprise.snapshots.at = AFC_NEW(AfcSnapshot, MOST_CASES)});
         replay.longest_lead = afc_max(replay.longest_lead, curve->snapshots.at[0].lead);
@@ -311,8 +317,11 @@ static void replay_days(Replay *replay, int first_slot, AfcCases *cases)
         int end = first_from(replay, day + replay->longest_lead + 1);
         const double sales_weights[SPANS] = {sales_weight_on(replay, LATEST, day),
                                              sales_weight_on(replay, EARLIER, day)};
-        for (int i = first; i < end; i++)
-            advance(replay, &departures[i], departures[i].curve.day - day, sales_weights);
+        for (int i = first; i < end; i++) {
+            AfcSnapshot snapshot;
+            if (take_snapshot(&departures[i], departures[i].curve.day - day, &snapshot))
+                learn_from(replay, &departures[i], snapshot, sales_weights);
+        }
         for (int i = first; i < end; i++)
             record_case(replay, &departures[i], departures[i].curve.day - day,
                         departures[i].slot >= first_slot ? cases : nullptr);

@@ -144,15 +144,13 @@ static void measure_spread(Rows rows, const AfcData *data, AfcLeadWeights *kept)
         const Row *row = &rows.at[i];
         int t = row->snapshot->slot;
         double error = scaled_error(row->snapshot, kept->weights.at, data->y[t]);
-        if (isnan(error))
+        /* Where the seats ran out, the error is unknown. */
+        if (isnan(error) || isnan(error_of(row, kept->weights.at)))
             continue;
         double weight = row->weight * exp2((t - data->n) / half_life);
+        above += weight * fmax(error, 0);
+        below += weight * fmax(-error, 0);
         total += weight;
-        /* Otherwise the forecast was cut off at the capacity, and so was right. */
-        if (!isnan(error_of(row, kept->weights.at))) {
-            above += weight * fmax(error, 0);
-            below += weight * fmax(-error, 0);
-        }
     }
     if (total == 0)
         return;
