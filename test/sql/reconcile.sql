@@ -1,6 +1,6 @@
 -- reconcile(). Expected values are from algebra; larger cases are held to the conditions for a minimum.
 \ir support/common.sql
-SELECT no_plan();
+SELECT plan(55);
 
 -- Takes rows of (forecast, half the interval's width, keys) and gives the new forecasts, in that order.
 CREATE FUNCTION reconciled_values(given text) RETURNS numeric[] LANGUAGE plpgsql AS $$
