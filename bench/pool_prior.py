@@ -87,7 +87,7 @@ def run(bench: Bench) -> None:
         shares = [
             [
                 share * weight
-                for weight in learned(bench, table, until, series, with_x=prior != "TRAFFIC")
+                for weight in learned(bench, table, until, series, with_x=prior == "LOAD_FACTORS")
             ]
             for table, until, series, share in sources
         ]

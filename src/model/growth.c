@@ -4,7 +4,7 @@
 #include "numeric/stats/summary.h"
 
 /* From one year to the next, traffic answers more to events than to its drivers. */
-constexpr int YEARLY_LAG = 3;
+constexpr int YEARLY_LAG = 5;
 constexpr int MOST_PAIRS = 2000; /* the latest */
 constexpr double VAGUE_ELASTICITY_DEVIATION = 0.4;
 
@@ -14,11 +14,16 @@ constexpr int REWEIGHTINGS = 4;
 
 /* Neighbouring errors share most of their span, so this many pairs count as one. */
 constexpr double PAIRS_PER_OBSERVATION = 3;
+
+/* Over years the drift changes too, and a recession moves traffic more than lasting growth does. */
+constexpr double YEARLY_PAIRS_PER_OBSERVATION = 15;
+
 constexpr double LEAST_ERROR = 1e-7; /* keeps the precision of an exact fit finite */
 
 /* Changes over the lag, the latest first. */
 typedef struct Pairs {
     int count;
+    double per_observation;
     double *y, *x[AFC_MAX_DRIVERS];
 } Pairs;
 
@@ -59,7 +64,10 @@ AfcDriverEffects afc_vague_effects(const AfcData *series, int count)
 static Pairs collect_pairs(const AfcDriverEffects *prior, const AfcData *data)
 {
     int lag = afc_growth_lag(data->step), room = afc_min(data->n, MOST_PAIRS);
-    Pairs pairs = {.y = AFC_NEW(double, room)};
+    bool is_yearly = afc_main_period(data->step, 0) == 1;
+    Pairs pairs = {.per_observation =
+                       is_yearly ? YEARLY_PAIRS_PER_OBSERVATION : PAIRS_PER_OBSERVATION,
+                   .y = AFC_NEW(double, room)};
     for (int j = 0; j < prior->count; j++)
         pairs.x[j] = AFC_NEW(double, room);
     for (int t = data->n - 1; t >= lag && pairs.count < room; t--) {
@@ -105,7 +113,7 @@ static void weigh_pairs(const Pairs *pairs, const AfcDriverEffects *effects, dou
     deviation = fmax(deviation, LEAST_ERROR);
     for (int i = 0; i < pairs->count; i++)
         weights[i] = fmin(1, HUBER_LIMIT * deviation / fabs(errors[i])) /
-                     (PAIRS_PER_OBSERVATION * afc_square(deviation));
+                     (pairs->per_observation * afc_square(deviation));
 }
 
 /* Ridge regression, with each effect in units of its prior deviation about its prior mean. */

@@ -210,6 +210,9 @@ static AfcGrowth add_siblings(AfcPoolOutlook *outlook, Past own, int group)
     profile->siblings = afc_mean(index->siblings + outlook->origin - seen, seen);
     if (history->capacity)
         profile->level[AFC_AS_IT_WAS] = 1;
+    /* Without seasons the index would lend only its growth, which the drivers already give. */
+    if (afc_is_driven(history) && outlook->age > 0)
+        profile->next = afc_filled(NAN, (size_t)cycle);
     return growth;
 }
 

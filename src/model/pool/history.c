@@ -64,6 +64,7 @@ void afc_complete_history(AfcPooledHistory *history, const AfcData *data, const 
     }
     history->value = value;
     history->capacity = capacity;
+    history->has_drivers = factors != nullptr;
     history->cycle = afc_pool_cycle(data->step);
     history->is_seasonal = afc_main_period(data->step, 0) > 1;
     history->in_shock =

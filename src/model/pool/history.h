@@ -19,6 +19,7 @@ typedef struct AfcPooledHistory {
     int n;
     int cycle; /* afc_pool_cycle */
     bool is_seasonal;
+    bool has_drivers;
 
     /* y for each unit of capacity, if there is one, and without the drivers' effects. */
     const double *value;
@@ -30,6 +31,12 @@ typedef struct AfcPooledHistory {
     AfcGroupIndex index[AFC_MAX_GROUPS];
     const bool *in_shock; /* by slot: the whole pool is far below its usual level */
 } AfcPooledHistory;
+
+/* Such a series takes no drift from the pool, so a scenario for its drivers means what it says. */
+static inline bool afc_is_driven(const AfcPooledHistory *history)
+{
+    return history->has_drivers && !history->is_seasonal;
+}
 
 /* The steps over which growth is measured: a year, a week of finer steps, or else a few steps. */
 int afc_pool_cycle(AfcStep step);

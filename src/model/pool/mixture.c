@@ -14,8 +14,11 @@ constexpr double UNSEEN_DISAGREEMENT = 0.1; /* the least before the first value,
 constexpr double GROWTH_DAMPING = 0.85;
 
 /* The shares of the pool's latest growth, and of that of the last three cycles, that go on. */
-constexpr double RECENT_GROWTH_KEPT = 0.25;
-constexpr double EARLIER_GROWTH_KEPT = 0.4;
+constexpr double RECENT_GROWTH_KEPT = 0.1;
+constexpr double EARLIER_GROWTH_KEPT = 0.3;
+
+/* Over years, drivers account for growth; this share of what they left unexplained goes on. */
+constexpr double UNEXPLAINED_GROWTH_KEPT = 0.35;
 
 /* Within this share of the level the loss is quadratic, so that small errors don't jolt the fit. */
 constexpr double SMOOTH_LOSS = 0.01;
@@ -101,18 +104,24 @@ static AfcGrowth beyond(AfcGrowth growth, AfcGrowth other)
                        growth.earlier - other.earlier};
 }
 
+static double long_run(const AfcGrowth *growth)
+{
+    return (growth->cycle + 2 * growth->earlier) / 3;
+}
+
 /*
  * The whole pool's growth goes on in part. That part is not learned: however many series there are,
  * each cycle gives only one example of it.
  */
-static double common_growth(const AfcPoolOutlook *outlook, int ahead)
+static double fixed_growth(const AfcPoolOutlook *outlook, int ahead)
 {
     const AfcGrowth *pool = &outlook->pool;
+    if (afc_is_driven(outlook->history))
+        return growth_span(outlook, ahead) * UNEXPLAINED_GROWTH_KEPT * long_run(&outlook->own);
     if (!outlook->history->is_seasonal)
         return 0;
     return growth_span(outlook, ahead) *
-           (RECENT_GROWTH_KEPT * pool->recent +
-            EARLIER_GROWTH_KEPT * (pool->cycle + 2 * pool->earlier) / 3);
+           (RECENT_GROWTH_KEPT * pool->recent + EARLIER_GROWTH_KEPT * long_run(pool));
 }
 
 static void find_terms(const AfcPoolOutlook *outlook, int ahead, double *terms)
@@ -140,7 +149,7 @@ static void find_terms(const AfcPoolOutlook *outlook, int ahead, double *terms)
     double unforeseen = change.on_last_cycle - outlook->capacity.recent;
     const double values[] = {
         0.2,
-        span * (outlook->history->is_seasonal ? 0.3 : 1), /* slow to learn, as is common_growth */
+        span * (outlook->history->is_seasonal ? 0.3 : 1), /* slow to learn, see fixed_growth */
         10 * span * own.cycle * settled * steady,
         5 * span * own.cycle,
         5 * within * own.recent,
@@ -180,7 +189,8 @@ static void find_terms(const AfcPoolOutlook *outlook, int ahead, double *terms)
         5 * turn * within,
     };
     static_assert(AFC_COUNT(values) == AFC_GROWTH_TERMS);
-    memcpy(terms, values, sizeof values);
+    for (int i = 0; i < AFC_GROWTH_TERMS; i++)
+        terms[i] = afc_is_driven(outlook->history) ? 0 : values[i];
 }
 
 static void profile_traits(const AfcPoolOutlook *outlook, int p, double *traits)
@@ -286,7 +296,7 @@ bool afc_mix(const AfcWeights *weights, const AfcPoolOutlook *outlook, int ahead
     for (int c = 0; c < mixture->count; c++)
         disagreement += mixture->candidates[c].weight * fabs(mixture->candidates[c].value - mean);
 
-    double log_growth = common_growth(outlook, ahead) +
+    double log_growth = fixed_growth(outlook, ahead) +
                         GROWTH_UNIT * dot(learned->growth, mixture->terms, AFC_GROWTH_TERMS);
     mixture->mean = mean;
     mixture->growth = exp(afc_clamp(log_growth, -MOST_LOG_GROWTH, MOST_LOG_GROWTH));

@@ -9,6 +9,7 @@
 constexpr double LOG_ODDS = 0.3;
 constexpr double LOG_ODDS_IF_YOUNG = 1;
 constexpr double LOG_ODDS_BY_SPREAD = 1;
+constexpr double LOG_ODDS_IF_DRIVEN = 2; /* over many years, the own model's trend runs too far */
 
 /* The mixture's errors have the tails of Student's t with this many degrees of freedom. */
 constexpr double FREEDOM = 3;
@@ -28,6 +29,8 @@ static double weight_of(const AfcPoolOutlook *outlook, const AfcPath *path, int 
     double youth = afc_clamp(2 - (double)outlook->age / cycle, 0, 1);
     double log_odds = LOG_ODDS + LOG_ODDS_IF_YOUNG * youth +
                       LOG_ODDS_BY_SPREAD * afc_log_ratio(path->spread[t], spread, 30);
+    if (afc_is_driven(outlook->history))
+        log_odds += LOG_ODDS_IF_DRIVEN;
     return 1 / (1 + exp(-log_odds));
 }
 
