@@ -1,4 +1,4 @@
-"""How often the 95% intervals of each single model hold the test values."""
+"""How often the 95% intervals of each single model hold the test values, and each model's MASE."""
 
 from harness import Bench, Panel, print_table
 
@@ -6,25 +6,36 @@ MODELS = ("ets()", "holt_winters()", "theta()", "sarima()", "prophet()", "neural
 PANELS = (
     "china_monthly",
     "routes_monthly",
+    "europe_monthly",
     "europe_daily",
+    "tourism_monthly",
     "m3_monthly",
     "m3_quarterly",
     "m3_yearly",
+    "m4_hourly",
 )
 
 
-def coverage(bench: Bench, panel: Panel, model: str) -> str:
-    ((share,),) = bench.execute(
-        "SELECT (accuracy(y, forecast, lower, upper)).coverage"
+def scores(bench: Bench, panel: Panel, model: str) -> tuple[str, str]:
+    """The coverage and the MASE."""
+    rows = bench.execute(
+        "SELECT series_id, array_agg(forecast ORDER BY ts), avg((y BETWEEN lower AND upper)::int)"
         f" FROM (SELECT series_id, (forecast(s, {panel.horizon}, {model})).*"
         f" FROM {bench.series_table(panel)}) AS f JOIN {panel.name} USING (series_id, ts)"
+        " GROUP BY series_id"
     )
-    return f"{share:.0f}%"
+    forecasts = {name: values for name, values, _ in rows}
+    coverage = sum(share for _, _, share in rows) / len(rows)
+    return f"{coverage:.1%}", f"{panel.mase(forecasts[s.name] for s in panel.series):.3f}"
 
 
 def run(bench: Bench) -> None:
-    panels = [bench.panel(name) for name in PANELS]
-    print_table(
-        ("Panel", *MODELS),
-        [(panel.name, *(coverage(bench, panel, model) for model in MODELS)) for panel in panels],
-    )
+    results = {}
+    for name in PANELS:
+        panel = bench.panel(name)
+        results[name] = [scores(bench, panel, model) for model in MODELS]
+    for place, title in enumerate(("Coverage", "MASE")):
+        print_table(
+            (title, *MODELS),
+            [(name, *(score[place] for score in row)) for name, row in results.items()],
+        )

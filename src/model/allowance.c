@@ -52,13 +52,11 @@ void afc_apply_allowance(AfcAllowance allowance, const AfcTraining *training, co
     if (isnan(allowance.variance_ratio) || isnan(allowance.slope) || data->horizon == 0)
         return;
     double *spread = path->spread + data->n;
-    /* Squares are taken in this unit, so that none overflows. */
-    double unit = afc_magnitude(spread, data->horizon), per_step = 1.0 / training->length;
-    double slope = fmin(fabs(allowance.slope), STEEPEST_CHANGE * spread[0]) / unit;
+    double slope = fmin(fabs(allowance.slope), STEEPEST_CHANGE * spread[0]);
     for (int h = 1; h <= data->horizon; h++) {
-        double x = (h - 1) * per_step, own = afc_square(spread[h - 1] / unit);
-        spread[h - 1] =
-            unit * sqrt(allowance.variance_ratio * own * (1 + x) + afc_square(slope * h) * x);
+        double x = (h - 1.0) / training->length;
+        double own = spread[h - 1] * sqrt(allowance.variance_ratio * (1 + x));
+        spread[h - 1] = hypot(own, slope * h * sqrt(x));
     }
     path->freedom = fmax(EFFECTIVE_SHARE * path->freedom, fmin(path->freedom, LEAST_FREEDOM));
 }

@@ -4,8 +4,8 @@
 #include "numeric/stats/seasonal.h"
 #include "numeric/stats/summary.h"
 
-constexpr int SPREAD_ORIGINS = 24;
-constexpr int SPREAD_STEPS = 12;
+constexpr int SPREAD_ORIGINS = 24; /* the latest ones; each costs a run */
+constexpr int SPREAD_STEPS = 12;   /* ahead of each */
 
 /*
  * Runs the fitted model from recent origins and fits variance(h) = first + growth * (h - 1) to its

@@ -19,13 +19,20 @@ static bool beats_chance(double signal, double chance_variance, int terms)
     return signal > 2 * terms * chance_variance + ROUNDING;
 }
 
+/* 0 unless the step divides a day. */
+static int steps_in_week(AfcStep step)
+{
+    AfcCycles cycles = afc_cycles(step);
+    bool has_both = cycles.count > 1 && cycles.at[0].kind == AFC_DAY_CYCLE &&
+                    cycles.at[1].kind == AFC_WEEK_CYCLE;
+    return has_both ? (int)cycles.at[1].period : 0;
+}
+
 AfcWeekdays afc_weekdays(const AfcData *data, const double *y)
 {
-    AfcCycles cycles = afc_cycles(data->step);
-    if (cycles.count < 2 || cycles.at[0].kind != AFC_DAY_CYCLE ||
-        cycles.at[1].kind != AFC_WEEK_CYCLE || data->n < FEWEST_WEEKS * cycles.at[1].period)
+    int week = steps_in_week(data->step), day = week / DAYS_PER_WEEK;
+    if (week == 0 || data->n < FEWEST_WEEKS * week)
         return (AfcWeekdays){};
-    int day = (int)cycles.at[0].period, week = DAYS_PER_WEEK * day;
     int n = afc_min(data->n, MOST_WEEKS * week), first = data->n - n;
     int known = afc_count_known(y + first, n);
     if (known <= day)
@@ -75,4 +82,10 @@ int afc_fitting_period(const AfcData *data, int chosen)
 {
     int week = chosen > 0 ? 0 : afc_weekdays(data, data->y).period;
     return week > 0 ? week : afc_main_period(data->step, chosen);
+}
+
+void afc_note_short_of_weeks(const AfcTraining *training, AfcPath *path)
+{
+    if (training->length < FEWEST_WEEKS * steps_in_week(afc_training_step(training)))
+        afc_path_note(path, "too short to tell the days of the week apart");
 }

@@ -2,7 +2,7 @@
 #ifndef AFC_WEEKDAYS_H
 #define AFC_WEEKDAYS_H
 
-#include "model/data.h"
+#include "model/model.h"
 
 typedef struct AfcWeekdays {
     int period; /* steps in a week; 0 if the days are alike, or the history can't tell */
@@ -23,5 +23,8 @@ bool afc_weekdays_exceed_harmonics(const AfcWeekdays *weekdays, int order);
 
 /* For a model with one season: afc_main_period, but the week if its days differ. */
 int afc_fitting_period(const AfcData *data, int chosen);
+
+/* For a model that chose its own period: notes a history too short to tell the days apart. */
+void afc_note_short_of_weeks(const AfcTraining *training, AfcPath *path);
 
 #endif

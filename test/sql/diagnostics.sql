@@ -2,7 +2,7 @@
 -- pacf, with s <- log(AirPassengers); w <- diff(diff(s), 12); g <- replace(s, c(73, 74, 134), NA)
 \ir support/common.sql
 \i examples/data/load.sql
-SELECT no_plan();
+SELECT plan(39);
 
 CREATE TABLE air AS
 SELECT series(month, ln(passengers)) AS s, difference(difference(series(month, ln(passengers))), 12) AS w,
@@ -34,9 +34,28 @@ SELECT results_eq('SELECT round(acf::numeric, 6), round(pacf::numeric, 6) FROM a
                   'VALUES (0.958464, 0.958464), (0.907719, -0.134411), (0.859481, 0.016943)', 'acf with gaps');
 SELECT is(count(*), 24::bigint, 'two cycles of lags by default') FROM air, acf(s);
 
--- R gives 0.352 and 0.604 on its residuals, which it also scales by their variances.
-SELECT is_close(l.p_value, 0.352, 0.03, 'ljung_box on residuals') || E'\n' || is_close(n.p_value, 0.604, 0.07, 'shapiro_wilk on residuals')
-FROM air, LATERAL (SELECT residuals(s, sarima('{0,1,1}', '{0,1,1}')) AS r) AS fitted, ljung_box(r, 24, 2) AS l, shapiro_wilk(r) AS n;
+-- R's Box.test and shapiro.test on the airline model's residuals, less the 13 that only start the differences.
+CREATE TABLE airline AS
+SELECT 'given logarithms' AS name, residuals(s, sarima('{0,1,1}', '{0,1,1}')) AS r FROM air UNION ALL
+SELECT 'taking logarithms', residuals(first_months(144), sarima('{0,1,1}', '{0,1,1}', transform => 'log'));
+SELECT is_close(p_value, 0.3515, 0.001, 'ljung_box on residuals, ' || name) FROM airline, ljung_box(r, 24, 2);
+SELECT is_close(p_value, 0.604, 0.001, 'shapiro_wilk on residuals, ' || name) FROM airline, shapiro_wilk(r);
+-- checkresiduals(Arima(AirPassengers, c(0, 1, 1), c(0, 1, 1), lambda = 0, kappa = 1e10)). At R's default kappa of 1e6 the
+-- first 13 residuals are not quite 0, and p depends on the units: 0.233 in thousands of passengers, and 0.207 in passengers.
+SELECT ok(abs(statistic - 25.944) < 0.02 AND abs(p_value - 0.2541) < 0.001 AND lags = 24, 'by default it is checkresiduals, ' || name)
+FROM airline, ljung_box(r);
+SELECT is_close(max(abs(residual - (r).y[place])), 0, 1e-9, 'the residuals themselves keep y''s units')
+FROM airline, components(first_months(144), sarima('{0,1,1}', '{0,1,1}', transform => 'log')), array_position((r).ts, ts) AS place
+WHERE name = 'taking logarithms';
+SELECT is_close(of_residuals.statistic, of_shares.statistic, 1e-6, 'a multiplicative error is tested as a share')
+FROM fit(first_months(144), ets('M', 'A', 'M')) AS m, ljung_box(residuals(first_months(144), m)) AS of_residuals,
+     ljung_box((SELECT series(ts, residual / fitted) FROM components(first_months(144), m))) AS of_shares;
+SELECT is(whole.statistic, plain.statistic, 'differenced residuals are tested as they are')
+FROM airline, difference(r) AS d, ljung_box(d) AS whole, ljung_box((SELECT series(ts, y) FROM points(d))) AS plain
+WHERE name = 'taking logarithms';
+
+SELECT alike(note, '%the season can pass for stationarity: use at least 12 lags', 'adf_test warns of a season') FROM air, adf_test(s);
+SELECT is(note, NULL, 'but not with a cycle of lags') FROM air, adf_test(s, 12);
 
 SELECT fails_like(format('SELECT %s(series(t, 42)) FROM generate_series(1, 30) AS t', test), '%needs a series that varies%', test || ': a constant')
 FROM unnest('{adf_test,kpss_test,ljung_box,shapiro_wilk,acf}'::text[]) AS test;

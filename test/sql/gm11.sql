@@ -1,7 +1,7 @@
 -- GM(1,1) and the level-ratio test. Expected values are from R 4.2:
 --   z <- (cumsum(y)[-1] + cumsum(y)[-n]) / 2; summary(lm(y[-1] ~ I(-z))); diff((y[1] - b / a) * exp(-a * 0:n))
 \ir support/common.sql
-SELECT no_plan();
+SELECT plan(28);
 
 CREATE FUNCTION yearly(VARIADIC y float8[]) RETURNS bigint_series
     RETURN (SELECT align(series(2012 + t, value), 1) FROM unnest(y) WITH ORDINALITY AS given (value, t));

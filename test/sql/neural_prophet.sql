@@ -1,6 +1,6 @@
 -- The expected values are those of the processes that made the data.
 \ir support/common.sql
-SELECT no_plan();
+SELECT plan(26);
 
 CREATE FUNCTION term(m forecast_model, wanted text) RETURNS float8
     RETURN (SELECT estimate FROM coefficients(m) WHERE term = wanted);

@@ -1,6 +1,6 @@
 \ir support/common.sql
 \i examples/data/load.sql
-SELECT no_plan();
+SELECT plan(64);
 
 -- Prophet 1.3.0 with the same settings: steps 1, 7 and 12, and Stan's lp__.
 CREATE TABLE peer AS

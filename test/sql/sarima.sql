@@ -2,7 +2,7 @@
 --   f <- arima(y, order, seasonal, xreg, kappa = 1e9, optim.control = list(reltol = 1e-13)); predict(f, 30)
 \ir support/common.sql
 \i examples/data/load.sql
-SELECT no_plan();
+SELECT plan(64);
 
 CREATE TABLE air AS
 SELECT t, (date '1949-01-01' + (t - 1) * interval '1 month')::date AS ts, ln(passengers) AS y,
@@ -58,6 +58,26 @@ CREATE FUNCTION sparse_gaps_at(width int) RETURNS text LANGUAGE sql AS $$
          unnest(ARRAY[sarima('{1,0,2}'), sarima('{3,1,0}'), sarima('{1,0,1}', '{1,0,1}', 4), sarima('{0,1,1}', '{0,1,1}', 7)]) AS m
 $$;
 SELECT ok(sparse_gaps_at(2) = sparse_gaps_at(width), 'the same bits after gaps at width ' || width) FROM unnest('{4,8}'::int[]) AS width;
+
+-- Frequent gaps, whose covariance the filter carries as a matrix. Expected values are R's, as above.
+CREATE TABLE frequent AS
+SELECT series(month_of(t), base(t) + noise(t) + 0.6 * noise(t - 1)) AS s FROM generate_series(1, 300) AS t WHERE t * t % 101 > 12 OR t = 1;
+SELECT is_close(max(abs(estimate - CASE term WHEN 'ma1' THEN -0.708594 ELSE -0.455196 END)), 0, 3e-4, 'frequent gaps: estimates')
+FROM frequent, coefficients(fit(s, sarima('{0,1,1}', '{1,1,0}')));
+SELECT is_close(statistic(fit(s, sarima('{0,1,1}', '{1,1,0}')), 'log_likelihood'), -719.1604, 1e-3, 'frequent gaps: log-likelihood') FROM frequent;
+CREATE FUNCTION frequent_gaps_at(width int) RETURNS text LANGUAGE sql AS $$
+    SELECT set_config('aviafc.vector_width', width::text, true);
+    SELECT fit(s, sarima('{3,1,3}', '{1,1,1}'))::text FROM frequent
+$$;
+SELECT ok(frequent_gaps_at(2) = frequent_gaps_at(width), 'the same bits with frequent gaps at width ' || width) FROM unnest('{4,8}'::int[]) AS width;
+
+SELECT alike(model, 'ARIMA%', 'the search passes over lags that the limit on work would refuse')
+FROM sarima_forecast((SELECT series(t, noise(t) + 5 * noise(t % 700 + 50)) FROM generate_series(1, 7000) AS t WHERE t % 17 <> 5),
+                     1, seasonal => '{NULL,0,NULL}', period => 700);
+-- WestJet at San Francisco, to June 2009.
+SELECT cmp_ok(max(forecast), '<', 4691::float8, 'one jump is not taken for a trend')
+FROM sarima_forecast((SELECT series(month_of(t::int), y)
+                      FROM unnest('{4691,4551,4047,2784,2551,2365,1029}'::int[] || array_fill(0, '{40}') || 3319) WITH ORDINALITY AS g (y, t)), 12);
 
 CREATE VIEW passengers AS SELECT series(month, passengers) AS s FROM airpassengers;
 SELECT results_eq($$SELECT round(forecast::numeric, 1), model FROM passengers, sarima_forecast(s, 1, transform => 'auto')$$,

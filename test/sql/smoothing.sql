@@ -1,7 +1,7 @@
 -- ETS, Holt-Winters and Theta.
 \ir support/common.sql
 \i examples/data/load.sql
-SELECT no_plan();
+SELECT plan(91);
 
 CREATE TABLE air AS SELECT series(month, passengers) AS s FROM airpassengers;
 CREATE TABLE smoothers (name, m) AS VALUES ('ets', ets()), ('holt_winters', holt_winters()), ('theta', theta());
@@ -65,6 +65,22 @@ FROM (SELECT series(month_of(t::int), y) AS s
       FROM unnest('{14,16,1,9,7,12,4,6,34,13,4,6,51,17,33,18,1,10,9,9,9,18,2,12,10,13,21,5,13,27,62,4,22,8,26,10,8,4,5,1,22,6,5,7,11,18,
                     10,15,11,5}'::int[]) WITH ORDINALITY AS given (y, t)) AS erratic,
      unnest(ARRAY[holt_winters(), holt_winters('multiplicative')]) AS m, forecast(s, 18, m) GROUP BY m;
+
+-- N2752 of the M3 competition: every usual start predicts a value below 0. The likelihoods are R's, as above.
+SELECT cmp_ok(statistic(fit(s, ets('M', trend, 'A')), 'log_likelihood'), '>', in_r::float8 - 0.05, format('M,%s,A is as likely as in R', trend))
+FROM (SELECT series(month_of(t::int), y) AS s
+      FROM unnest('{304,524,1679,3696,7772,3660,2822,2410,24237,24228,147,227,406,757,1979,4402,7498,3696,2720,2556,19192,26976,290,304,
+                    290,518,1122,3646,5984,3024,2432,2736,37211,7929,344,284,196,466,1256,2472,4474,2271,1772,2860,36225,9220,192,392,
+                    296,676,1146,2417,4418}'::int[]) WITH ORDINALITY AS given (y, t)) AS peaked,
+     (VALUES ('N', -415.176), ('A', -418.513), ('Ad', -419.252)) AS forms (trend, in_r);
+
+-- A surge to about 900, seen as it rises, at its top and as it falls.
+CREATE TABLE surges AS
+SELECT weeks, series(date '2020-01-06' + 7 * i, (40 + 25 * sin(i / 3.0) + 800 * exp(-least((i - 83) ^ 2 / 16.0, 50))) * (1 + noise(i) / 40)) AS s
+FROM generate_series(80, 92, 4) AS weeks, generate_series(0, weeks - 1) AS i GROUP BY weeks;
+SELECT cmp_ok(max(upper), '<', 1e5::float8, format('after %s weeks of a surge the interval stays in sight', weeks))
+FROM surges, unnest(ARRAY[ets(), ets('M', 'A', 'N')]) AS m, forecast(s, 40, m) GROUP BY weeks;
+SELECT cmp_ok(min(forecast), '>', 0::float8, 'and its fall is not followed through 0') FROM surges, forecast(s, 40, ets()) WHERE weeks = 88;
 
 -- statsforecast 2.0.3: Theta, OptimizedTheta, DynamicTheta and DynamicOptimizedTheta
 SELECT is_close(forecast / want, 1, 0.005, format('theta(dynamic => %s, optimized => %s) a year ahead', d, o))

@@ -88,12 +88,15 @@ static AfcStatus fit_request(AfcModel *model, AfcEtsRequest request, const AfcDa
     const Options *options = model->options;
     request.form.season = meaning(options->season, AFC_ETS_SEASONS);
     request.period = afc_fitting_period(data, options->period);
+    /* A form that ets() is given in full is taken as right, as in R. */
+    bool is_given = options->error != AFC_UNSET && options->trend != AFC_UNSET &&
+                    options->season != AFC_UNSET && !request.keeps_season;
+    /* The week was chosen because its season stands out. */
+    request.keeps_season |= request.period != afc_main_period(data->step, options->period);
     AfcEtsState *state = model->state;
     AFC_TRY(afc_ets_search(request, data, state));
     const double *errors = afc_ets_record_last_states(state, data);
-    /* A form that ets() is given in full is taken as right, as in R. */
-    if (options->error == AFC_UNSET || options->trend == AFC_UNSET ||
-        options->season == AFC_UNSET || request.keeps_season)
+    if (!is_given)
         state->allowance =
             (AfcAllowance){afc_recent_variance_ratio(errors, data->n),
                            afc_slope_across_cycles(data->y, data->n, request.period)};
@@ -115,9 +118,18 @@ static AfcStatus fit_holt_winters(AfcModel *model, const AfcData *data, AfcPurpo
                        data);
 }
 
+static AfcStatus run_ets(const AfcModel *model, const AfcData *data, AfcPath *path)
+{
+    const Options *options = model->options;
+    AFC_TRY(afc_ets_run(model, data, path));
+    if (options->period == AFC_UNSET)
+        afc_note_short_of_weeks(&model->training, path);
+    return AFC_OK;
+}
+
 static AfcStatus run_holt_winters(const AfcModel *model, const AfcData *data, AfcPath *path)
 {
-    AFC_TRY(afc_ets_run(model, data, path));
+    AFC_TRY(run_ets(model, data, path));
     afc_path_title(path, "Holt-Winters %s", path->title);
     return AFC_OK;
 }
@@ -151,7 +163,7 @@ const AfcKind afc_ets_kind = {
     .options = AFC_RECORD_OF(Options, option_fields),
     .state = AFC_RECORD_OF(AfcEtsState, state_fields),
     .fit = fit_ets,
-    .run = afc_ets_run,
+    .run = run_ets,
     .simulate = afc_ets_simulate,
     .describe = describe,
 };

@@ -7,7 +7,7 @@
 #include "numeric/stats/level_ratio.h"
 #include "numeric/stats/summary.h"
 
-constexpr int FEWEST_OBSERVATIONS = 4;
+constexpr int FEWEST_OBSERVATIONS = 4; /* three equations, for a and b and one to spare */
 
 typedef struct Options {
     double shift;
@@ -44,7 +44,7 @@ static const AfcField state_fields[] = {
  */
 static void trace_curve(const State *state, int64_t k, int count, double *values)
 {
-    enum { EXACT_EVERY = 64 }; /* in between, a product stands in for exp */
+    constexpr int EXACT_EVERY = 64; /* in between, a product stands in for exp */
     double a = state->a, growth = exp(-a), value = 0;
     double height = (state->b - a * (state->first + state->shift)) * (a == 0 ? 1 : expm1(a) / a);
     for (int i = 0; i < count; i++, k++) {
@@ -56,6 +56,7 @@ static void trace_curve(const State *state, int64_t k, int count, double *values
 /* A simple regression of y on z, in units of `size` so that no square overflows. */
 static void estimate(State *state, const double *y, int n, double size)
 {
+    assert(n >= FEWEST_OBSERVATIONS);
     int rows = n - 1;
     double *z = AFC_NEW(double, n), total = 0, z_mean = 0, y_mean = 0;
     for (int k = 0; k < n; k++) {
@@ -120,7 +121,8 @@ static AfcStatus fit(AfcModel *model, const AfcData *data, AfcPurpose purpose)
     AfcLevelRatio test = afc_level_ratio_test(data->y, data->n);
     state->suitable = test.passed;
     bool given = !isnan(options->shift);
-    if (!fit_shifted(state, data->y, data->n, given ? options->shift : 0) && !given && !test.passed)
+    bool follows_data = fit_shifted(state, data->y, data->n, given ? options->shift : 0);
+    if (!follows_data && !given && !test.passed)
         fit_shifted(state, data->y, data->n, test.shift);
     return AFC_OK;
 }

@@ -23,6 +23,7 @@ static const AfcField state_fields[] = {
     AFC_REAL(State, sigma, 0, DBL_MAX, AFC_OPTIONAL),
 };
 
+/* A change over k cycles has k times the variance of one over a single cycle. */
 static void fit_walk(State *state, const AfcData *data, int period)
 {
     double sum = 0;

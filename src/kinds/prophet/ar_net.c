@@ -3,22 +3,27 @@
 #include "numeric/linalg/dense.h"
 #include "numeric/optimize/training.h"
 
-/* Training reads the latest rows only, once all of them would cost more than this. */
+/*
+ * Training reads the latest rows only, once all of them would cost more than MAX_PRODUCTS a pass,
+ * or be more than the weights need: with ROWS_PER_WEIGHT, their errors add 0.5% to the variance.
+ */
 constexpr int MAX_PRODUCTS = 50000000;
+constexpr int ROWS_PER_WEIGHT = 200;
 constexpr int MIN_ROWS = 4000;
 
 constexpr double WEIGHT_SCALE = 0.3;     /* of the weights' normal prior */
 constexpr double VALIDATION_SHARE = 0.2; /* of the rows, which stop a hidden layer's training */
-constexpr int MAX_DAMPINGS = 50;
-constexpr double HUGE_RESPONSE = 1e100; /* keeps an unstable one finite */
+constexpr int MAX_DAMPINGS = 50;         /* one is enough, unless the response overflowed */
+constexpr double HUGE_RESPONSE = 1e100;  /* keeps an unstable one finite */
 
 static AfcExamples make_examples(const AfcArNet *net, double *const *series, const double *targets,
                                  int n)
 {
     int inputs = net->network.width[0], steps = net->network.width[net->network.layers];
-    int affordable =
-        afc_min(MAX_PRODUCTS / afc_weight_count(&net->network), AFC_MAX_CELLS / afc_max(inputs, 1));
-    int rows = afc_min(n - afc_ar_net_reach(net), afc_max(affordable, MIN_ROWS)), first = n - rows;
+    int weights = afc_weight_count(&net->network);
+    int affordable = afc_min(MAX_PRODUCTS / weights, AFC_MAX_CELLS / afc_max(inputs, 1));
+    int wanted = afc_max(afc_min(affordable, ROWS_PER_WEIGHT * weights), MIN_ROWS);
+    int rows = afc_min(n - afc_ar_net_reach(net), wanted), first = n - rows;
     double *y = afc_filled(NAN, (size_t)rows + (size_t)steps);
     memcpy(y, targets + first, (size_t)rows * sizeof *y);
     afc_round_for_training(y, (size_t)rows);

@@ -3,6 +3,7 @@
 
 #include "kinds/registry.h"
 
+/* Stated limits. */
 constexpr int MAX_LAGS = 1000;
 constexpr int MAX_STEPS = 1000;
 constexpr int MAX_LAGGED = 50;

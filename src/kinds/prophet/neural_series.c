@@ -74,6 +74,19 @@ static void fill_gaps(const AfcNeuralInput *input, double *series, int count)
     }
 }
 
+/*
+ * Huber's loss takes what is far from the median for an outlier. Where most values are 0, that is
+ * all the traffic there is, so the squared loss stands in.
+ */
+static AfcLoss loss_for(const AfcNeuralOptions *options, const AfcData *data)
+{
+    int zeros = 0;
+    for (int t = 0; t < data->n; t++)
+        zeros += data->y[t] == 0;
+    bool is_sparse = 2 * zeros > afc_count_known(data->y, data->n);
+    return options->loss == AFC_HUBER_LOSS && is_sparse ? AFC_SQUARED_LOSS : options->loss;
+}
+
 static AfcStatus fit_input(AfcModel *model, int index, const AfcData *ahead, const double *values,
                            double **series)
 {
@@ -87,7 +100,7 @@ static AfcStatus fit_input(AfcModel *model, int index, const AfcData *ahead, con
     AfcData own = *ahead;
     own.y = known;
     AfcStatus status =
-        afc_prophet_fit(&prophet, model->kind->name, &own, thresholds[options->loss]);
+        afc_prophet_fit(&prophet, model->kind->name, &own, thresholds[loss_for(options, &own)]);
     afc_scope_leave(scope);
     if (!status)
         afc_record_detach(&afc_prophet_parts_record, &input->parts);
@@ -167,7 +180,7 @@ AfcStatus afc_neural_fit(AfcModel *model, const AfcData *data, AfcPurpose purpos
     state->weights.count = afc_weight_count(&net.network);
     state->weights.at = net.weights = AFC_NEW(double, state->weights.count);
     if (state->inputs.at[0].unit > 0)
-        afc_ar_net_train(&net, series, targets, data->n, options->loss,
+        afc_ar_net_train(&net, series, targets, data->n, loss_for(options, data),
                          guess_noise(state->inputs.at, series[0], targets, data->n), options->seed);
     state->sigma = one_step_sigma(model, series, targets, data->n);
     return AFC_OK;

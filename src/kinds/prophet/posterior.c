@@ -33,7 +33,7 @@ typedef struct Search {
     AfcCurveFit fit;
     double squares; /* of the fit's errors */
     double *curvature, *descent;
-    double *damped, *pull, *move; /* room for one lasso */
+    double *damped, *target_descent, *move; /* room for one lasso */
 } Search;
 
 /* The root of the derivative of n log(sigma) + squares / (2 sigma^2) + sigma^2 / (2 scale^2). */
@@ -84,16 +84,17 @@ static void linearise(Search *search)
             search->curvature[AFC_CURVE_RATE * size + j] = 0;
 }
 
-/* By the linearisation: leaves J'e at the target in `pull`, and returns the squared errors. */
+/* By the linearisation: leaves J'e at the target in `target_descent`, and returns the squared
+ * errors. */
 static double predict_squares(Search *search, const double *start, const double *target)
 {
     int size = search->size;
     for (int j = 0; j < size; j++)
         search->move[j] = start[j] - target[j];
-    memcpy(search->pull, search->descent, (size_t)size * sizeof(double));
-    afc_add_product(search->curvature, size, size, size, search->move, search->pull);
+    memcpy(search->target_descent, search->descent, (size_t)size * sizeof(double));
+    afc_add_product(search->curvature, size, size, size, search->move, search->target_descent);
     return fmax(search->squares + afc_dot(search->move, search->descent, size) +
-                    afc_dot(search->move, search->pull, size),
+                    afc_dot(search->move, search->target_descent, size),
                 0);
 }
 
@@ -112,12 +113,12 @@ static void find_target(Search *search, const double *start, double *target, int
             double prior = j < search->smooth ? variance * search->precisions[j] : 0;
             search->damped[j * size + j] =
                 search->curvature[j * size + j] * (1 + DAMPING) + prior + DBL_MIN;
-            search->pull[j] -= prior * target[j];
+            search->target_descent[j] -= prior * target[j];
         }
         AfcLasso lasso = {.n = size,
                           .smooth = search->smooth,
                           .curvature = search->damped,
-                          .descent = search->pull,
+                          .descent = search->target_descent,
                           .penalty = variance / search->posterior->change_scale};
         if (!afc_lasso_step(&lasso, target))
             return;
@@ -149,7 +150,7 @@ static Search new_search(const AfcPosterior *posterior)
                      .curvature = AFC_NEW(double, size *size),
                      .descent = AFC_NEW(double, size),
                      .damped = AFC_NEW(double, size *size),
-                     .pull = AFC_NEW(double, size),
+                     .target_descent = AFC_NEW(double, size),
                      .move = AFC_NEW(double, size)};
     for (int j = 0; j < curve->columns; j++)
         search.precisions[AFC_CURVE_BETA + j] = 1 / afc_square(posterior->beta_scales[j]);
@@ -175,7 +176,7 @@ double afc_posterior_climb(const AfcPosterior *posterior, double *parameters)
         /* A linear curve's linearisation holds at the target too, unless digits were lost. */
         is_current = is_linear && fabs(predicted - search.squares) < SAME_SQUARES * search.squares;
         if (is_current)
-            memcpy(search.descent, search.pull, (size_t)search.size * sizeof(double));
+            memcpy(search.descent, search.target_descent, (size_t)search.size * sizeof(double));
         gain = reached - value;
         if (!(gain >= -TOLERANCE))
             break;

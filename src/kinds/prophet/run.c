@@ -1,6 +1,8 @@
 /* Applies the fitted parts to a series. */
 #include "kinds/prophet/parts.h"
 
+#include "model/weekdays.h"
+
 /*
  * The trend's error at d past the end has two sources.
  * - The rate goes on changing, at K knots a unit of time, by Laplace steps whose scale b is the
@@ -58,6 +60,8 @@ static void label_path(const AfcProphet *prophet, const AfcData *data, AfcPath *
         else
             afc_path_title(path, "%s + %.5g", path->title, season.period);
     }
+    if (options->weekly_order == AFC_UNSET && isnan(options->period))
+        afc_note_short_of_weeks(prophet->training, path);
     for (int t = 0; t < data->n && !isnan(options->cap); t++)
         if (data->y[t] > options->cap || data->y[t] < afc_prophet_floor(options)) {
             afc_path_note(path, "the value at %s lies outside the floor and cap",

@@ -15,12 +15,17 @@
 #include "numeric/linalg/linalg.h"
 #include "numeric/stats/summary.h"
 
+/* Of the finite differences: far above the filter's rounding, and exact in binary. */
 constexpr double JACOBIAN_STEP = 0x1p-22;
 constexpr double HESSIAN_STEP = 0x1p-13;
+
 constexpr int MOST_STEPS = 200;
-constexpr double LONGEST_STEP = 0.4;
-constexpr double SAFE_STEP = 1e-3; /* the last one is taken unseen, if far from AR unit roots */
-constexpr double SAME_PEAK = 0.25;
+constexpr double LONGEST_STEP = 0.4; /* in any coefficient, so that a climb keeps to its own peak */
+constexpr double SAFE_STEP = 1e-3;   /* the last one is taken unseen, if far from AR unit roots */
+constexpr double SAME_PEAK = 0.25;   /* a climb this near a known peak would end on it */
+constexpr double FIRST_DAMPING = 0.1; /* for each step of the series */
+constexpr double GREATEST_DAMPING = 1e12;
+constexpr double STRAY_RADIUS = 0.9; /* an MA root this far inside the unit circle is reflected */
 
 typedef struct Point {
     double *x;
@@ -29,7 +34,7 @@ typedef struct Point {
     double *gradient, *curvature;
 } Point;
 
-typedef struct Climber {
+typedef struct Optimiser {
     const AfcArmaSample *sample;
     AfcArmaFilter filter;
     int coefficients, size;
@@ -37,7 +42,7 @@ typedef struct Climber {
     Point here, trial;
     double *secant, *factor, *step, *mismatch;
     const double *known_peak; /* a climb that comes near it ends; may be NULL */
-} Climber;
+} Optimiser;
 
 static void convert(AfcOrder order, void (*ar_factor)(double *, int), const double *from,
                     double *to, int count)
@@ -53,19 +58,19 @@ static double *take(double **memory, int count)
     return *memory - count;
 }
 
-static Climber new_climber(const AfcArmaSample *sample, AfcOrder order)
+static Optimiser new_optimiser(const AfcArmaSample *sample, AfcOrder order)
 {
     int coefficients = afc_order_coefficients(order), size = coefficients + sample->columns;
-    Climber c = {.sample = sample,
-                 .filter = {.order = order,
-                            .n = sample->n,
-                            .missing = sample->missing,
-                            .variants = 1 + coefficients,
-                            .columns = sample->columns,
-                            .series = sample->series,
-                            .rows = sample->rows},
-                 .coefficients = coefficients,
-                 .size = size};
+    Optimiser c = {.sample = sample,
+                   .filter = {.order = order,
+                              .n = sample->n,
+                              .missing = sample->missing,
+                              .variants = 1 + coefficients,
+                              .columns = sample->columns,
+                              .series = sample->series,
+                              .rows = sample->rows},
+                   .coefficients = coefficients,
+                   .size = size};
     afc_arma_filter_prepare(&c.filter);
     int width = c.filter.width;
     double *memory = AFC_NEW(double, width *(width + 2) + size * (4 * size + 6));
@@ -88,10 +93,11 @@ static Climber new_climber(const AfcArmaSample *sample, AfcOrder order)
 }
 
 /* Lane 0 is the point itself, and lane i + 1 has coefficient i moved a little. */
-static void load_lanes(Climber *c, const double *x)
+static void load_lanes(Optimiser *c, const double *x)
 {
     AfcOrder order = c->filter.order;
     int width = c->filter.width, count = c->coefficients;
+    assert(count <= 4 * AFC_MAX_DEGREE && count < width);
     double moved[4 * AFC_MAX_DEGREE], *rows = c->filter.coefficients;
     convert(order, afc_partials_to_ar, x, moved, count);
     for (int i = 0; i < count; i++)
@@ -124,7 +130,9 @@ void afc_arma_subtract_columns(const AfcArmaSample *sample, const double *weight
     }
 }
 
-static void evaluate(Climber *c, Point *point)
+/* The cost is n (log(2 pi variance) + 1) / 2 + log(determinant) / 2; the curvature is J'J /
+ * variance. */
+static void evaluate(Optimiser *c, Point *point)
 {
     const AfcArmaFilter *filter = &c->filter;
     load_lanes(c, point->x);
@@ -155,8 +163,8 @@ static void evaluate(Climber *c, Point *point)
         point->cost = INFINITY;
 }
 
-/* Evaluates the climber's point. Too near a unit root for the filter's digits, it backs away. */
-static void evaluate_here(Climber *c)
+/* Evaluates the optimiser's point. Too near a unit root for the filter's digits, it backs away. */
+static void evaluate_here(Optimiser *c)
 {
     evaluate(c, &c->here);
     for (double kept = 0.99; isinf(c->here.cost) && kept > 1e-9; kept *= kept) {
@@ -175,7 +183,7 @@ static double dot(const double *a, const double *b, int n)
 }
 
 /* Solves for the damped step, and gives the gain that it promises; NaN if there is no minimum. */
-static double propose(Climber *c, double damping)
+static double propose(Optimiser *c, double damping)
 {
     int size = c->size;
     for (int i = 0; i < size * size; i++)
@@ -192,13 +200,13 @@ static double propose(Climber *c, double damping)
            2;
 }
 
-static void forget_secant(Climber *c)
+static void forget_secant(Optimiser *c)
 {
     memset(c->secant, 0, (size_t)c->size * (size_t)c->size * sizeof *c->secant);
 }
 
 /* Updates the coefficients' secant term, so that the last step explains the gradient's change. */
-static void learn_secant(Climber *c)
+static void learn_secant(Optimiser *c)
 {
     int size = c->size, count = c->coefficients;
     double *wanted = c->mismatch, *direction = c->factor, explained = 0;
@@ -227,7 +235,7 @@ static void learn_secant(Climber *c)
 }
 
 /* The largest size among the coefficients' values. */
-static double longest(const Climber *c, const double *values)
+static double longest(const Optimiser *c, const double *values)
 {
     double largest = 0;
     for (int i = 0; i < c->coefficients; i++)
@@ -235,7 +243,7 @@ static double longest(const Climber *c, const double *values)
     return largest;
 }
 
-static bool is_near_known_peak(const Climber *c)
+static bool is_near_known_peak(const Optimiser *c)
 {
     for (int i = 0; i < c->coefficients && c->known_peak; i++)
         if (fabs(c->trial.x[i] - c->known_peak[i]) > SAME_PEAK)
@@ -243,13 +251,22 @@ static bool is_near_known_peak(const Climber *c)
     return c->known_peak;
 }
 
-static void climb(Climber *c, double tolerance)
+/* Marquardt's rule: the more of its promised gain a step made, the less the next is damped. */
+static double damping_factor(double share_gained)
+{
+    if (share_gained > 0.75)
+        return 0.1;
+    return share_gained > 0.25 ? 0.5 : 2;
+}
+
+static void climb(Optimiser *c, double tolerance)
 {
     AfcOrder order = c->filter.order;
-    double damping = 0.1 * c->filter.n, growth = 2;
+    double damping = FIRST_DAMPING * c->filter.n, growth = 2;
     forget_secant(c);
     evaluate_here(c);
-    for (int steps = 0; steps < MOST_STEPS && isfinite(c->here.cost) && damping < 1e12;) {
+    for (int steps = 0;
+         steps < MOST_STEPS && isfinite(c->here.cost) && damping < GREATEST_DAMPING;) {
         double promised = propose(c, damping);
         if (isnan(promised) && c->secant[0] != 0) {
             forget_secant(c);
@@ -275,20 +292,20 @@ static void climb(Climber *c, double tolerance)
             growth *= 2;
             continue;
         }
-        damping *= ratio > 0.75 ? 0.1 : ratio > 0.25 ? 0.5 : 2;
+        damping *= damping_factor(ratio);
         growth = 2;
         Point left = c->here;
         c->here = c->trial;
         c->trial = left;
-        if (afc_reflect_ma(order, c->here.x, 0.9)) {
+        if (afc_reflect_ma(order, c->here.x, STRAY_RADIUS)) {
             forget_secant(c);
             evaluate_here(c);
         }
     }
 }
 
-/* Replaces the fit with the climber's point. */
-static void settle(Climber *c, AfcArmaFit *fit)
+/* Replaces the fit with the optimiser's point. */
+static void settle(Optimiser *c, AfcArmaFit *fit)
 {
     if (afc_reflect_ma(fit->order, c->here.x, 1))
         evaluate_here(c);
@@ -309,7 +326,7 @@ void afc_arma_climb(const AfcArmaSample *sample, double tolerance, const AfcArma
                     AfcArmaFit *fit)
 {
     AfcScope *scope = afc_scope_open();
-    Climber c = new_climber(sample, fit->order);
+    Optimiser c = new_optimiser(sample, fit->order);
     if (rival) {
         double *peak = AFC_NEW(double, c.coefficients);
         convert(fit->order, afc_ar_to_partials, rival->parameters, peak, c.coefficients);
@@ -322,7 +339,7 @@ void afc_arma_climb(const AfcArmaSample *sample, double tolerance, const AfcArma
 }
 
 /* Multiplies each column of the matrix by the derivative of the parameters by x, and transposes. */
-static void apply_derivative(const Climber *c, const double *from, double *to)
+static void apply_derivative(const Optimiser *c, const double *from, double *to)
 {
     const double *rows = c->filter.coefficients;
     int size = c->size, width = c->filter.width;
@@ -338,7 +355,7 @@ static void apply_derivative(const Climber *c, const double *from, double *to)
 
 double *afc_arma_covariance(const AfcArmaSample *sample, const AfcArmaFit *fit)
 {
-    Climber c = new_climber(sample, fit->order);
+    Optimiser c = new_optimiser(sample, fit->order);
     int size = c.size;
     convert(fit->order, afc_ar_to_partials, fit->parameters, c.here.x, size);
     evaluate(&c, &c.here);

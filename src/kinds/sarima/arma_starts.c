@@ -4,8 +4,8 @@
  */
 #include "kinds/sarima/arma_fit.h"
 
-constexpr double RADIUS = 0.9;
-constexpr double TOLERANCE = 0.01;
+constexpr double RADIUS = 0.9;     /* of the inverse roots */
+constexpr double TOLERANCE = 0.01; /* in log-likelihood: enough to tell a higher peak */
 
 typedef struct Start {
     bool seasonal;

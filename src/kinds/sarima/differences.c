@@ -7,8 +7,6 @@
 #include "numeric/stats/stationarity.h"
 #include "numeric/stats/summary.h"
 
-constexpr double STRONG_SEASON = 0.64; /* R's threshold on afc_seasonal_strength */
-
 static bool needs_difference(const double *y, int n)
 {
     int known = afc_count_known(y, n);
@@ -19,11 +17,11 @@ static bool needs_difference(const double *y, int n)
            afc_kpss_statistic(y, n, (int)(3 * sqrt(known) / 13)) > AFC_KPSS_AT_5_PERCENT;
 }
 
-/* Whether the order leaves enough observations to fit, within the limits. */
-static bool is_affordable(const AfcSarimaHistory *history, AfcOrder order, int spare)
+/* Whether the order leaves enough observations to fit, in a state that is allowed. */
+static bool is_affordable(AfcOrder order, int spare)
 {
     order = afc_least_order(order);
-    return afc_sarima_can_fit(history, order) &&
+    return afc_order_state_size(order) <= AFC_SARIMA_MAX_STATE &&
            spare - afc_order_lost(order) - afc_order_coefficients(order) > 2;
 }
 
@@ -40,9 +38,9 @@ AfcStatus afc_choose_differences(const AfcSarimaHistory *history, AfcOrder *orde
         AfcOrder seasonal = *order;
         seasonal.D = 1;
         order->D = 0;
-        if (n >= 2 * period && is_affordable(history, seasonal, spare)) {
+        if (n >= 2 * period && is_affordable(seasonal, spare)) {
             const double *whole = history->missing ? afc_interpolate(y, n, period) : y;
-            order->D = afc_seasonal_strength(whole, n, period) > STRONG_SEASON;
+            order->D = afc_seasonal_strength(whole, n, period) > AFC_STRONG_SEASON;
         }
     }
     if (order->d != AFC_UNSET)
@@ -52,7 +50,7 @@ AfcStatus afc_choose_differences(const AfcSarimaHistory *history, AfcOrder *orde
         AfcOrder more = *order;
         more.d++;
         int first = order->D * period + order->d;
-        if (!is_affordable(history, more, spare) || !needs_difference(y + first, n - first))
+        if (!is_affordable(more, spare) || !needs_difference(y + first, n - first))
             break;
         double before = afc_standard_deviation(y + first, n - first);
         afc_order_difference((AfcOrder){.d = 1}, y + first, n - first);

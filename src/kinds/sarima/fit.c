@@ -7,6 +7,13 @@
 
 constexpr int LONGEST_LAGGED_SEASON = 52; /* by default; a longer one gets Fourier terms */
 
+/* Past this many steps, the last tenth gives each coefficient to about 0.03. */
+constexpr int LONG_SERIES = 10000;
+constexpr int PILOT_FRACTION = 10;
+
+constexpr int FEWEST_FOR_SCALE = 5; /* differences, to choose between levels and logarithms */
+constexpr double SCALE_TIE = 1e-4;  /* in log-likelihood for each value; levels win it */
+
 static AfcStatus wanted_order(const AfcSarimaOptions *options, const AfcData *data, AfcOrder *order,
                               double *fourier_period)
 {
@@ -24,7 +31,13 @@ static AfcStatus wanted_order(const AfcSarimaOptions *options, const AfcData *da
     double period = order->period;
     if (options->period == AFC_UNSET && cycles.count > 0)
         period = cycles.at[0].period;
-    bool is_fourier = period > LONGEST_LAGGED_SEASON && !options->seasonal.at;
+    /* Fourier terms also serve a series so long that the least seasonal lags would pass the limit.
+     */
+    AfcOrder lagged = {.d = 1, .D = 1, .period = order->period};
+    int gaps = data->n - afc_count_known(data->y, data->n);
+    bool is_fourier =
+        !options->seasonal.at &&
+        (period > LONGEST_LAGGED_SEASON || !afc_sarima_is_affordable(lagged, data->n, gaps, 0));
     *fourier_period = is_fourier ? period : 1;
     if (order->period == 1 && (order->P > 0 || order->D > 0 || order->Q > 0))
         return afc_hint(afc_fail(options->period == 1 ? AFC_ARGUMENT : AFC_DATA,
@@ -42,6 +55,23 @@ static AfcStatus require_spare(const AfcData *data, int needed)
     return afc_require_observations("this sarima model", afc_count_known(data->y, data->n), needed);
 }
 
+/*
+ * Where a pass of the filter is costly, first climbs on a cheaper sample whose peak is not far off:
+ * the end of a long series, with its gaps filled.
+ */
+static void approach_peak(const AfcSarimaHistory *history, AfcArmaSample sample, AfcArmaFit *fit)
+{
+    bool is_long = sample.n > LONG_SERIES;
+    if (!is_long && history->gaps <= afc_order_state_size(fit->order))
+        return;
+    int skipped = is_long ? sample.n - sample.n / PILOT_FRACTION : 0;
+    sample.n -= skipped;
+    sample.series += skipped;
+    sample.columns = 0; /* they keep the weights of least squares */
+    sample.missing = nullptr;
+    afc_arma_climb(&sample, AFC_ARMA_ROUGH, nullptr, fit);
+}
+
 /* The mean log-likelihood of a small model, or infinity for a perfect fit. */
 static AfcStatus pilot_likelihood(const AfcSarimaHistory *history, AfcOrder order, double *value)
 {
@@ -50,6 +80,7 @@ static AfcStatus pilot_likelihood(const AfcSarimaHistory *history, AfcOrder orde
     *value = INFINITY;
     if (regression.unit > 0) {
         AfcArmaFit fit = afc_arma_fit_new(order, regression.sample.columns);
+        approach_peak(history, regression.sample, &fit);
         afc_arma_climb(&regression.sample, AFC_ARMA_ROUGH, nullptr, &fit);
         *value = afc_sarima_log_likelihood(&regression, &fit) / fit.scored;
     }
@@ -67,16 +98,18 @@ static AfcStatus choose_scale(const AfcData *data, AfcOrder wanted, AfcSarimaHis
     AfcOrder pilot = {0, wanted.d == AFC_UNSET ? 1 : wanted.d, 1, 0, D, D > 0, wanted.period};
     int lost = afc_order_lost(pilot);
     AfcSarimaHistory logged = *history;
-    if (known < lost + 5 || !afc_sarima_can_fit(history, pilot) ||
+    if (known < lost + FEWEST_FOR_SCALE || !afc_sarima_can_fit(history, pilot) ||
         afc_sarima_logarithms(data, &logged.y))
         return AFC_OK;
 
     double plain, logarithmic;
     AfcScope *scope = afc_scope_open();
     AfcStatus status = pilot_likelihood(history, pilot, &plain);
-    status = status ? status : pilot_likelihood(&logged, pilot, &logarithmic);
+    if (!status)
+        status = pilot_likelihood(&logged, pilot, &logarithmic);
     afc_scope_close(scope);
-    if (!status && logarithmic - afc_mean(logged.y + lost, data->n - lost) > plain + 1e-4)
+    /* The mean logarithm is the transform's Jacobian. */
+    if (!status && logarithmic - afc_mean(logged.y + lost, data->n - lost) > plain + SCALE_TIE)
         *history = logged;
     return status;
 }
@@ -178,6 +211,7 @@ static AfcStatus estimate(AfcModel *model, const AfcData *data, const AfcSarimaH
     AfcArmaFit fit;
     chosen += afc_choose_order(history, regressions, count, wanted, options->criterion, &fit);
 
+    approach_peak(history, chosen->sample, &fit);
     if (wanted.p == AFC_UNSET || wanted.q == AFC_UNSET)
         afc_arma_climb(&chosen->sample, AFC_ARMA_FINE, nullptr, &fit);
     else

@@ -1,6 +1,6 @@
 /*
  * What gaps add to the covariance of an ARMA filter's state, as the matrix X = E E' itself. Once
- * gaps are so frequent that E has full rank, this takes a third of the time of gap_covariance.h's
+ * gaps are so frequent that E has full rank, this is faster than gap_covariance.h's
  * square root. It has half the digits, so it can't hold a diffuse start or a long gap.
  *
  * With g and v the gain and variance had there been no gaps, k = g + X[1..][0] and f = v + X[0][0],
@@ -43,6 +43,21 @@ static inline void square_excess(const Excess *excess, ExcessMatrix matrix)
     }
 }
 
+AFC_INLINE void advance_rows(ExcessMatrix matrix, int first, int count, const AfcVector *restrict g,
+                             const AfcVector *restrict k, AfcVector per_v, AfcVector per_f)
+{
+    AfcVector added[3], taken[3], *restrict rows = row_at(matrix, first);
+    ptrdiff_t stride = matrix.size + 1;
+    for (int r = 0; r < count; r++) {
+        added[r] = g[first + r] * per_v;
+        taken[r] = k[first + r] * per_f;
+    }
+    for (int j = first; j < matrix.size; j++)
+        for (int r = 0; r < count; r++)
+            rows[r * stride + j] =
+                rows[(r + 1) * stride + j + 1] + (added[r] * g[j] - taken[r] * k[j]);
+}
+
 /* Makes the step above. Writes k, and returns f. */
 static inline AfcVector advance_matrix(ExcessMatrix matrix, const AfcVector *restrict g,
                                        AfcVector v, AfcVector *restrict k)
@@ -51,12 +66,13 @@ static inline AfcVector advance_matrix(ExcessMatrix matrix, const AfcVector *res
     AfcVector f = v + matrix.cells[0], per_v = 1 / v, per_f = 1 / f;
     for (int i = 0; i < size; i++)
         k[i] = g[i] + matrix.cells[i + 1];
-    for (int i = 0; i < size; i++) {
-        AfcVector *restrict row = row_at(matrix, i), added = g[i] * per_v, taken = k[i] * per_f;
-        const AfcVector *restrict next = row_at(matrix, i + 1) + 1;
-        for (int j = i; j < size; j++)
-            row[j] = next[j] + (added * g[j] - taken * k[j]);
-    }
+    /* Rows go three at a time, to share the loads of g and k. So some cells left of the diagonal
+     * are written too. */
+    int i = 0;
+    for (; i + 3 <= size; i += 3)
+        advance_rows(matrix, i, 3, g, k, per_v, per_f);
+    for (; i < size; i++)
+        advance_rows(matrix, i, 1, g, k, per_v, per_f);
     return f;
 }
 

@@ -8,8 +8,10 @@
 #include "numeric/stats/interpolate.h"
 #include "numeric/stats/summary.h"
 
-constexpr int MOST_ROWS = 4000;
-constexpr double MOST_CELLS = 1e7;
+constexpr int MOST_ROWS = 4000;    /* a longer series is sampled */
+constexpr double MOST_CELLS = 1e7; /* terms times steps, which keeps the fit within its limits */
+constexpr double LEAST_VARIANCE = 1e-22; /* exact fits tie here */
+constexpr double TIE = 1e-3;             /* in AICc; fewer terms win it */
 
 enum { LINE, LAST_VALUE, WAVES };
 
@@ -57,11 +59,11 @@ int afc_choose_harmonics(const AfcData *data, const double *y, double period)
     double best = INFINITY;
     for (int harmonics = 0; harmonics <= most; harmonics++) {
         int columns = 1 + WAVES + afc_fourier_count(period, harmonics);
-        double squares = rows * 1e-22;
+        double squares = rows * LEAST_VARIANCE;
         for (int i = columns; i < width; i++)
             squares += afc_square(explained[i]);
         double score = afc_criterion(AFC_AICC, -log(squares) * rows / 2, columns + 1, rows);
-        if (score < best - 1e-3) {
+        if (score < best - TIE) {
             best = score;
             chosen = harmonics;
         }

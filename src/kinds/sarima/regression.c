@@ -1,12 +1,15 @@
+/* Least squares first, so that the likelihood is maximised in units that suit it. */
 #include "kinds/sarima/regression.h"
 
 #include "numeric/linalg/dense.h"
 #include "numeric/stats/interpolate.h"
 
 constexpr double ROUNDING = 1e-13; /* of a variable's largest value */
-constexpr double GAP_LEAK =
-    1e-8; /* of a filled value's error, since the filter's diffuse start is finite */
-constexpr double TRIFLE = 0.1;
+/* Of a filled value's error, since the filter's diffuse start is finite. */
+constexpr double GAP_LEAK = 1e-8;
+
+/* A holiday of which the differences leave less than this share belongs to the season. */
+constexpr double LEAST_HOLIDAY_SHARE = 0.1;
 
 /* Writes the differences of the values over their largest, and returns that. Gaps are filled. */
 static double normalise(const AfcSarimaHistory *history, const double *values, AfcOrder order,
@@ -22,7 +25,7 @@ static double normalise(const AfcSarimaHistory *history, const double *values, A
     for (int t = 0; t < n; t++)
         copy[t] /= largest;
     if (history->missing)
-        copy = afc_interpolate(copy, n, 1);
+        copy = afc_interpolate(copy, n, order.D > 0 ? order.period : 1);
     afc_order_difference(order, copy, n);
     memcpy(to, copy + lost, (size_t)(n - lost) * sizeof *to);
     afc_scope_close(scope);
@@ -84,7 +87,7 @@ static double negligible(const AfcSarimaHistory *history, const double *differen
 
 /*
  * A holiday on a fixed date belongs to the season. Its share of a month differs from year to year
- * by a trifle, from which no effect can be told.
+ * too little for an effect to be told.
  */
 static void clear_empty_terms(const AfcSarimaHistory *history,
                               const AfcSarimaRegression *regression, const double *table,
@@ -98,8 +101,8 @@ static void clear_empty_terms(const AfcSarimaHistory *history,
         double least = negligible(history, table + at, n);
         afc_check_interrupts();
         if (j >= columns->first_holiday && j < columns->first_fourier)
-            least +=
-                TRIFLE * root_mean_square(columns->at[j], history->n) / regression->units[place];
+            least += LEAST_HOLIDAY_SHARE * root_mean_square(columns->at[j], history->n) /
+                     regression->units[place];
         if (root_mean_square(white + at, n) < least)
             memset(white + at, 0, (size_t)n * sizeof *white);
     }
@@ -120,7 +123,7 @@ static AfcStatus least_squares(const double *table, int n, int terms, AfcQrSolut
 /* Rounding hides the last bits, in which the same series in other units would differ. */
 static void round_off(double *values, int n, double scale)
 {
-    const double shift = 0x1.8p22;
+    constexpr double shift = 0x1.8p22; /* adding it leaves 30 bits after the point */
     for (int t = 0; t < n; t++)
         values[t] = (values[t] * scale + shift) - shift;
 }
@@ -150,6 +153,7 @@ AfcStatus afc_sarima_regress(const AfcSarimaHistory *history, AfcOrder order, bo
                              AfcSarimaRegression *regression)
 {
     int n = history->n - afc_order_lost(order), terms = constant + history->columns.count;
+    assert(n > 0);
     *regression = (AfcSarimaRegression){.sample = {.n = n, .missing = history->missing},
                                         .constant = constant,
                                         .terms = terms,
@@ -213,8 +217,12 @@ void afc_sarima_store(const AfcSarimaRegression *regression, const AfcArmaFit *f
             store_term(regression, j, fit->parameters + first,
                        covariance ? covariance + first * size + first : nullptr, size,
                        &estimates[first + j], &errors[first + j]);
-    state->p = order.p, state->d = order.d, state->q = order.q;
-    state->P = order.P, state->D = order.D, state->Q = order.Q;
+    state->p = order.p;
+    state->d = order.d;
+    state->q = order.q;
+    state->P = order.P;
+    state->D = order.D;
+    state->Q = order.Q;
     state->period = order.period;
     state->constant = regression->constant;
     state->estimates = (AfcReals){count, estimates};

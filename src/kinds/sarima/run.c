@@ -1,6 +1,7 @@
 /* Applies a fitted SARIMA model to a series. */
 #include "kinds/sarima/state.h"
 #include "kinds/sarima/arma_predict.h"
+#include "model/weekdays.h"
 #include "numeric/linalg/dense.h"
 #include "numeric/stats/interpolate.h"
 #include "numeric/stats/summary.h"
@@ -192,5 +193,8 @@ AfcStatus afc_sarima_run(const AfcModel *model, const AfcData *data, AfcPath *pa
         write_components(state, data, effects, path);
     write_title(state, path);
     note_redundant(estimates, data->regressors, path);
+    const AfcSarimaOptions *options = model->options;
+    if (options->period == AFC_UNSET && !options->seasonal.at)
+        afc_note_short_of_weeks(&model->training, path);
     return AFC_OK;
 }

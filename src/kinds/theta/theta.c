@@ -291,6 +291,9 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
         afc_path_title(path, "Theta");
     if (state->unused_period > 0)
         afc_path_note(path, "too short for a season of %d steps", state->unused_period);
+    const Options *options = model->options;
+    if (options->period == AFC_UNSET)
+        afc_note_short_of_weeks(&model->training, path);
     return AFC_OK;
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/util.h"
 
-constexpr int ROUNDS_PER_VARIABLE = 8;
+constexpr int ROUNDS_PER_VARIABLE = 8; /* ends a cycle that rounding might start */
 
 static double pull(const AfcBox *box, const double *x, int i)
 {

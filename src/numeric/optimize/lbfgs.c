@@ -3,9 +3,9 @@
 #include "base/util.h"
 #include "numeric/linalg/dense.h"
 
-constexpr int MEMORY = 10;
-constexpr int MOST_HALVINGS = 30;
-constexpr double SUFFICIENT_DECREASE = 1e-4;
+constexpr int MEMORY = 10;                   /* past steps that stand in for the curvature */
+constexpr int MOST_HALVINGS = 30;            /* of one step */
+constexpr double SUFFICIENT_DECREASE = 1e-4; /* Armijo's condition */
 
 /* An earlier step, and the change of the gradient over it. */
 typedef struct Pair {

@@ -9,17 +9,23 @@
 #include "numeric/linalg/dense.h"
 #include "numeric/linalg/linalg.h"
 
+/* A round is a few steps at fixed priors, after which the priors are learned again. */
 constexpr int MOST_ROUNDS = 16;
 constexpr int STEPS_PER_ROUND = 3;
-constexpr int MOST_TRIALS = 12;
+constexpr int MOST_TRIALS = 12;        /* of one step, each with four times the damping */
+constexpr double ENOUGH_GAIN = 0.01;   /* a round that gains a smaller share is the last */
+constexpr double FIRST_DAMPING = 0.01; /* for each row */
+
+/* The curvature only steers the steps, so a sample of the rows gives it. */
 constexpr int CURVATURE_ROWS_PER_WEIGHT = 8;
 constexpr int FEWEST_CURVATURE_ROWS = 512;
+
+/* The errors' variance, with y scaled to 1. */
 constexpr double FIRST_NOISE = 0.02;
 constexpr double LEAST_NOISE = 1e-10;
-constexpr double ENOUGH_GAIN = 0.01;
-constexpr double FIRST_DAMPING = 0.01;
-constexpr double INPUT_TRUST =
-    0.2; /* how many weights' worth the variance of all inputs has for each one */
+
+/* How many weights' worth the variance of all inputs has for each one. */
+constexpr double INPUT_PRIOR_WEIGHT = 0.2;
 
 /*
  * The linearised network understates how freely hidden units fit noise. So each determined weight
@@ -63,7 +69,9 @@ static void form_groups(Search *search, const AfcNetwork *network)
         Group *own = search->groups + network->width[0] + 2 * layer;
         for (int u = 0; u < network->width[layer + 1]; u++) {
             for (int i = 0; i <= inputs; i++, k++) {
-                Group *group = i == inputs ? own : layer > 0 ? own + 1 : search->groups + i;
+                Group *group = own; /* of the biases */
+                if (i < inputs)
+                    group = layer > 0 ? own + 1 : search->groups + i;
                 group->first_variance = i == inputs ? gain : gain / inputs;
                 group->variance = group->first_variance;
                 search->group_of[k] = group;
@@ -169,12 +177,13 @@ static void learn_priors(Search *search)
     }
     for (int g = 0; g < search->group_count; g++) {
         Group *group = &search->groups[g];
-        double guess = group->first_variance, trust = 1;
+        double guess = group->first_variance, prior_weight = 1;
         if (g < search->inputs) {
             guess = (squares + guess) / (determined + 1);
-            trust = INPUT_TRUST;
+            prior_weight = INPUT_PRIOR_WEIGHT;
         }
-        group->variance = (group->squares + trust * guess) / (group->determined + trust);
+        group->variance =
+            (group->squares + prior_weight * guess) / (group->determined + prior_weight);
         if (g >= search->inputs)
             group->variance *= OUTPUT_SHRINKAGE;
     }

@@ -2,7 +2,7 @@
 
 #include "numeric/optimize/network_kernel.h"
 
-constexpr double ABSOLUTE_LOSS_ROUNDING = 0.001;
+constexpr double ABSOLUTE_LOSS_ROUNDING = 0.001; /* within it of 0, |e| is a parabola */
 
 const char *const afc_activation_names[] = {"tanh", "logistic", nullptr};
 const char *const afc_loss_names[] = {"squared", "absolute", "huber", nullptr};
@@ -127,9 +127,10 @@ static void pass_backward(AfcNetworkWork *work, const double *weights, int rows)
                           units, units + 1, 1};
         double *output = work->output[layer], *delta = work->delta[layer];
         AFC_DISPATCH(afc_propagate)(&links, work->delta[layer + 1], delta, rows);
-        for (int u = 0; u < units; u++)
-            AFC_DISPATCH(afc_apply_slope)
-        (network->activation, column(output, u), column(delta, u), rows);
+        for (int u = 0; u < units; u++) {
+            double *outputs = column(output, u), *deltas = column(delta, u);
+            AFC_DISPATCH(afc_apply_slope)(network->activation, outputs, deltas, rows);
+        }
     }
 }
 
@@ -137,9 +138,10 @@ static void pass_backward(AfcNetworkWork *work, const double *weights, int rows)
 static double score_block(AfcNetworkWork *work, const AfcExamples *block, int rows)
 {
     int top = work->network.layers;
-    double threshold = block->loss == AFC_SQUARED_LOSS    ? INFINITY
-                       : block->loss == AFC_ABSOLUTE_LOSS ? ABSOLUTE_LOSS_ROUNDING
-                                                          : block->threshold;
+    const double thresholds[] = {[AFC_SQUARED_LOSS] = INFINITY,
+                                 [AFC_ABSOLUTE_LOSS] = ABSOLUTE_LOSS_ROUNDING,
+                                 [AFC_HUBER_LOSS] = block->threshold};
+    double threshold = thresholds[block->loss];
     double weight = block->loss == AFC_ABSOLUTE_LOSS ? 1 / threshold : 1, loss = 0;
     for (int k = 0; k < work->network.width[top]; k++) {
         const double *y = block->y + k * block->y_stride, *output = column(work->output[top], k);

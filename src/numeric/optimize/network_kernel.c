@@ -2,7 +2,7 @@
 
 #include "numeric/simd/vector_exp.h"
 
-constexpr int TILE = 4;
+constexpr int TILE = 4;                    /* sums that are held in registers together */
 #define TILE_ROWS (AFC_LANES == 8 ? 4 : 2) /* what the registers hold */
 
 void AFC_KERNEL(afc_propagate)(const AfcLinks *links, const double *from, double *to, int rows)

@@ -2,15 +2,17 @@
 
 #include "numeric/optimize/lbfgs.h"
 
-constexpr int ROUND = 10;   /* iterations between looks at the progress */
-constexpr int PATIENCE = 5; /* rounds without a better validation loss */
+constexpr double OUTPUT_GAIN = 0.3; /* small, so that training starts near the mean */
+constexpr int ROUND = 10;           /* iterations between looks at the progress */
+constexpr int PATIENCE = 5;         /* rounds without a better validation loss */
 
 /* Each unit's summed input starts with a variance under 1, where tanh still has its slope. */
 void afc_random_weights(const AfcNetwork *network, AfcRandom *random, double *weights)
 {
     for (int layer = 0; layer < network->layers; layer++) {
         int inputs = network->width[layer];
-        double gain = layer + 1 == network->layers ? 0.3 : network->activation == AFC_TANH ? 1 : 2;
+        double hidden_gain = network->activation == AFC_TANH ? 1 : 2;
+        double gain = layer + 1 == network->layers ? OUTPUT_GAIN : hidden_gain;
         for (int k = 0; k < (inputs + 1) * network->width[layer + 1]; k++) {
             double reach = k % (inputs + 1) == inputs ? gain : gain / sqrt(inputs);
             *weights++ = reach * (2 * afc_random_uniform(random) - 1);

@@ -6,16 +6,18 @@
 #include "numeric/stats/stationarity.h"
 #include "numeric/stats/summary.h"
 
+/* With gaps, a sum over p pairs is divided by p + lag, as in R. */
 double *afc_autocorrelations(const double *y, int n, int lags)
 {
+    assert(lags < n);
     double mean = afc_mean(y, n), *centred = AFC_NEW(double, n), *present = AFC_NEW(double, n);
     for (int t = 0; t < n; t++) {
         present[t] = !isnan(y[t]);
         centred[t] = isnan(y[t]) ? 0 : y[t] - mean;
     }
     int known = afc_count_known(y, n);
-    double variance = afc_dot(centred, centred, n) / known,
-           *correlations = AFC_NEW(double, lags + 1);
+    double variance = afc_dot(centred, centred, n) / known;
+    double *correlations = AFC_NEW(double, lags + 1);
     for (int lag = 0; lag <= lags; lag++) {
         afc_check_interrupts();
         double pairs = known < n ? afc_dot(present, present + lag, n - lag) : n - lag;
@@ -49,7 +51,10 @@ double *afc_partial_autocorrelations(const double *correlations, int lags)
     return partials;
 }
 
-/* Ljung and Box, "On a measure of lack of fit in time series models". */
+/*
+ * Ljung and Box, "On a measure of lack of fit in time series models": n (n + 2) times the sum of
+ * r[k]^2 / (n - k) is chi-squared.
+ */
 AfcTest afc_ljung_box(const double *y, int n, int lags, int fitted_parameters)
 {
     const double *correlations = afc_autocorrelations(y, n, lags);
@@ -95,7 +100,10 @@ static AfcTest dickey_fuller_test(double statistic, int changes)
     return test_by_table(statistic, critical, p, AFC_COUNT(p));
 }
 
-/* Said and Dickey, "Testing for unit roots in autoregressive-moving average models". */
+/*
+ * Said and Dickey, "Testing for unit roots in autoregressive-moving average models": the t ratio of
+ * y[t - 1] in a regression of the change on it, on a line and on the earlier changes.
+ */
 AfcStatus afc_dickey_fuller(const double *y, int n, int lags, AfcTest *test)
 {
     /* The level comes last, so that its standard error is the last cell of the inverse of R. */

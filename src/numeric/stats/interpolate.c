@@ -9,15 +9,25 @@ static bool join_known(double *values, int n)
     for (int t = 0; t < n; t++) {
         if (isnan(values[t]))
             continue;
+        double from = values[previous < 0 ? t : previous];
         for (int gap = previous + 1; gap < t; gap++)
-            values[gap] = previous < 0 ? values[t]
-                                       : values[previous] + (values[t] - values[previous]) *
-                                                                (gap - previous) / (t - previous);
+            values[gap] = from + (values[t] - from) * (gap - previous) / (t - previous);
         previous = t;
     }
     for (int t = previous + 1; previous >= 0 && t < n; t++)
         values[t] = values[previous];
     return previous >= 0;
+}
+
+/* The mean of the values a cycle before and after slot t, or whichever there is, or its own. */
+static double neighbouring_cycles(const double *values, int n, int t, int period)
+{
+    bool has_before = t >= period, has_after = t + period < n;
+    if (has_before && has_after)
+        return (values[t - period] + values[t + period]) / 2;
+    if (has_before)
+        return values[t - period];
+    return has_after ? values[t + period] : values[t];
 }
 
 double *afc_interpolate(const double *y, int n, int period)
@@ -41,12 +51,7 @@ double *afc_interpolate(const double *y, int n, int period)
     }
     join_known(guess, n);
     for (int t = 0; t < n; t++) {
-        bool has_before = t >= period, has_after = t + period < n;
-        double around = has_before && has_after ? (guess[t - period] + guess[t + period]) / 2
-                        : has_before            ? guess[t - period]
-                        : has_after             ? guess[t + period]
-                                                : guess[t];
-        filled[t] = y[t] - around;
+        filled[t] = y[t] - neighbouring_cycles(guess, n, t, period);
     }
     join_known(filled, n);
     for (int t = 0; t < n; t++)

@@ -126,6 +126,7 @@ static void partition(double *values, int *left, int *right, AfcRandom *random)
 
 double afc_quantile_in_place(double *values, int n, double probability)
 {
+    assert(n >= 1 && probability >= 0 && probability <= 1);
     double position = probability * (n - 1);
     int rank = (int)position;
     AfcRandom random = {};
@@ -211,5 +212,6 @@ double afc_size_quantile(const double *values, int n, double probability)
 
 double afc_robust_deviation(const double *errors, int n)
 {
-    return afc_size_quantile(errors, n, 0.5) / 0.6745;
+    constexpr double NORMAL_QUARTILE = 0.6745;
+    return afc_size_quantile(errors, n, 0.5) / NORMAL_QUARTILE;
 }

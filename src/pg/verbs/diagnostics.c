@@ -3,9 +3,11 @@
 
 #include "numeric/stats/diagnostics.h"
 #include "numeric/stats/distributions.h"
+#include "numeric/stats/interpolate.h"
+#include "numeric/stats/stationarity.h"
 #include "numeric/stats/summary.h"
 
-constexpr int MOST_LAGS = 10000;
+constexpr int MOST_LAGS = 10000; /* a stated limit */
 
 /* The known span of a series, scaled into [-1, 1], and the lags to take on it. */
 typedef struct Sample {
@@ -94,8 +96,9 @@ static void emit_test(AfcVerb *verb, AfcTest test, int lags, const char *remark)
 {
     char note[1024] = "";
     if (test.beyond_table)
-        remark = afc_format("the p-value is %s than %g, where its table ends",
-                            test.beyond_table < 0 ? "smaller" : "greater", test.p_value);
+        afc_append(note, sizeof note, "; ",
+                   afc_format("the p-value is %s than %g, where its table ends",
+                              test.beyond_table < 0 ? "smaller" : "greater", test.p_value));
     if (remark)
         afc_append(note, sizeof note, "; ", remark);
     if (verb->series.note[0])
@@ -107,6 +110,15 @@ static void emit_test(AfcVerb *verb, AfcTest test, int lags, const char *remark)
     afc_emit_row(verb->fcinfo, &verb->row);
 }
 
+/* Whether the series has a strong season, and the lags are too few to take it out. */
+static bool misses_season(const Sample *sample, int period)
+{
+    if (period == 1 || sample->lags >= period || sample->n < 2 * period)
+        return false;
+    const double *whole = afc_interpolate(sample->y, sample->n, period);
+    return afc_seasonal_strength(whole, sample->n, period) > AFC_STRONG_SEASON;
+}
+
 static AfcStatus emit_adf(AfcVerb *verb, const void *request)
 {
     Sample sample;
@@ -114,7 +126,13 @@ static AfcStatus emit_adf(AfcVerb *verb, const void *request)
     AFC_TRY(take_sample(verb, request, &sample));
     default_lags(&sample, pow(sample.known - 1, 1.0 / 3));
     AFC_TRY(afc_dickey_fuller(sample.y, sample.n, sample.lags, &test));
-    emit_test(verb, test, sample.lags, nullptr);
+    int cycles;
+    AFC_TRY(two_cycles(verb, &cycles));
+    const char *remark = nullptr;
+    if (misses_season(&sample, cycles / 2))
+        remark =
+            afc_format("the season can pass for stationarity: use at least %d lags", cycles / 2);
+    emit_test(verb, test, sample.lags, remark);
     return AFC_OK;
 }
 
