@@ -65,6 +65,7 @@ static AfcStatus fit(AfcModel *model, const AfcData *given, AfcPurpose purpose)
             "a new flight, group it with similar ones.");
     AfcData plain = afc_without_curves(data);
     AFC_TRY(afc_fit(options->model, &plain, purpose, &state->fitted));
+    assert(data->horizon == 0);
     AfcCases cases = {};
     if (data->curves)
         cases = afc_add_past_forecasts(afc_replay_curves(data).flown, data, options->model);

@@ -71,14 +71,15 @@ AfcCases afc_add_past_forecasts(AfcCases cases, const AfcData *data, const AfcMo
     int first = afc_max(FEWEST_SLOTS, data->n - (int)(ORIGINS_REACH * afc_learning_window(data)));
     int stride = afc_max((data->n - first + ORIGINS - 1) / ORIGINS, 1);
     AfcCases kept = {.at = AFC_NEW(AfcCase, cases.count)};
+    int *known = AFC_NEW(int, cases.count);
+    for (int i = 0; i < cases.count; i++)
+        known[i] = slots_before(data, &cases.at[i]);
     const AfcModel *fitted = nullptr;
     for (int k = 0, origin = first; origin < data->n; k++, origin += stride) {
         int from = kept.count;
-        for (int i = 0; i < cases.count; i++) {
-            int known = slots_before(data, &cases.at[i]);
-            if (known >= origin && known < origin + stride)
+        for (int i = 0; i < cases.count; i++)
+            if (known[i] >= origin && known[i] < origin + stride)
                 AFC_APPEND(kept, cases.at[i]);
-        }
         /* Where the model can't be fitted yet, its terms stay 0 and the curves' are still learned.
          */
         AfcData past = afc_slice(&plain, 0, origin, 0);

@@ -10,6 +10,9 @@ constexpr double EARLIER_SALES_HALF_LIFE = 7;
 /* Sales above the usual are taken to fade exponentially, with this mean life in days. */
 constexpr double SALES_PERSISTENCE = 56;
 
+/* A day's excess sales count up to this many times their mean size. */
+constexpr double MOST_EXCESS = 4;
+
 /* The days of departures that the means need before an estimate's error is worth keeping. */
 constexpr int SETTLING_DAYS = 28;
 
@@ -50,6 +53,7 @@ typedef struct Mean {
 /* What the departures so far have done at one lead. A gain is that from the day before. */
 typedef struct Lead {
     Mean usual_gain, recent_gain, weekday_gain[WEEK];
+    Mean excess_size; /* of a gain over the usual, on either side */
     Mean on_hand, weekday_on_hand[WEEK];
 } Lead;
 
@@ -119,6 +123,16 @@ static bool take_snapshot(Departure *departure, int lead, AfcSnapshot *snapshot)
     return false;
 }
 
+/* They count as of the day on which they became known. One group must not pass for a market. */
+static void add_excess_sales(Departure *departure, Lead *seen, double excess,
+                             const double sales_weights[SPANS])
+{
+    add(&seen->excess_size, fabs(excess), departure->usual_weight);
+    double most = MOST_EXCESS * mean_of(seen->excess_size);
+    for (int span = 0; span < SPANS; span++)
+        add(&departure->excess_sales[span], afc_clamp(excess, -most, most), sales_weights[span]);
+}
+
 /* The gain since the snapshot before is spread evenly over the days between them. */
 static void learn_from(Replay *replay, Departure *departure, AfcSnapshot snapshot,
                        const double sales_weights[SPANS])
@@ -134,10 +148,8 @@ static void learn_from(Replay *replay, Departure *departure, AfcSnapshot snapsho
         add(&seen->weekday_on_hand[departure->weekday], on_hand, departure->level_weight);
         if (isnan(gain))
             return;
-        /* Sales count as of the day on which they became known. */
-        for (int span = 0; span < SPANS && seen->usual_gain.weight > 0; span++)
-            add(&departure->excess_sales[span], gain - mean_of(seen->usual_gain),
-                sales_weights[span]);
+        if (seen->usual_gain.weight > 0)
+            add_excess_sales(departure, seen, gain - mean_of(seen->usual_gain), sales_weights);
         add(&seen->usual_gain, gain, departure->usual_weight);
         add(&seen->recent_gain, gain, departure->recent_weight);
         add(&seen->weekday_gain[departure->weekday], gain, departure->usual_weight);
@@ -191,11 +203,13 @@ static double last_years_surprise(const Replay *replay, int day, int lead, int t
     return mean_of(surprise);
 }
 
-/* As known on `today`. Its usual pickup is NaN if no departure has yet shown some remaining day. */
-static AfcCase make_case(const Replay *replay, const Departure *departure, AfcSnapshot snapshot,
-                         int today)
+/*
+ * With the terms that come from the departure's own lead and weekday. Its usual pickup is NaN if no
+ * departure has yet shown some remaining day.
+ */
+static AfcCase make_case(const Replay *replay, const Departure *departure, AfcSnapshot snapshot)
 {
-    int day = departure->curve.day, weekday = departure->weekday;
+    int weekday = departure->weekday;
     double usual = 0, recent = 0, of_weekday = 0;
     for (int lead = 0; lead < snapshot.lead; lead++) {
         const Lead *seen = &replay->leads[lead];
@@ -209,23 +223,29 @@ static AfcCase make_case(const Replay *replay, const Departure *departure, AfcSn
     double final = shrunk_mean(end->weekday_on_hand[weekday], mean_of(end->on_hand));
     double base = fmax(curve, LEAST_SHARE_BOOKED * final);
     double ahead = base > 0 ? (snapshot.on_hand - curve) / base : 0;
+    return (AfcCase){.slot = departure->slot,
+                     .day = departure->curve.day,
+                     .lead = snapshot.lead,
+                     .on_hand = snapshot.on_hand,
+                     .recent_final = final,
+                     .terms = {[AFC_USUAL_PICKUP] = usual,
+                               [AFC_RECENT_PICKUP] = recent - usual,
+                               [AFC_WEEKDAY_PICKUP] = of_weekday - usual,
+                               [AFC_PROPORTIONAL] = ahead * of_weekday,
+                               [AFC_BEHIND_CURVE] = curve - snapshot.on_hand,
+                               [AFC_BEHIND_FINAL] = final - snapshot.on_hand - of_weekday}};
+}
+
+/* Adds the terms that come from the departures around it, as known on `today`. */
+static AfcCase with_neighbours(const Replay *replay, AfcCase snapshot, int today)
+{
     double days_felt = -SALES_PERSISTENCE * expm1(-snapshot.lead / SALES_PERSISTENCE);
-    return (AfcCase){
-        .slot = departure->slot,
-        .day = day,
-        .lead = snapshot.lead,
-        .on_hand = snapshot.on_hand,
-        .recent_final = final,
-        .terms = {[AFC_USUAL_PICKUP] = usual,
-                  [AFC_RECENT_PICKUP] = recent - usual,
-                  [AFC_WEEKDAY_PICKUP] = of_weekday - usual,
-                  [AFC_PROPORTIONAL] = ahead * of_weekday,
-                  [AFC_BEHIND_CURVE] = curve - snapshot.on_hand,
-                  [AFC_BEHIND_FINAL] = final - snapshot.on_hand - of_weekday,
-                  [AFC_LATEST_SALES] = days_felt * nearby_excess_sales(replay, LATEST, day, today),
-                  [AFC_EARLIER_SALES] =
-                      days_felt * nearby_excess_sales(replay, EARLIER, day, today),
-                  [AFC_LAST_YEAR] = last_years_surprise(replay, day, snapshot.lead, today)}};
+    double *terms = snapshot.terms;
+    terms[AFC_LATEST_SALES] = days_felt * nearby_excess_sales(replay, LATEST, snapshot.day, today);
+    terms[AFC_EARLIER_SALES] =
+        days_felt * nearby_excess_sales(replay, EARLIER, snapshot.day, today);
+    terms[AFC_LAST_YEAR] = last_years_surprise(replay, snapshot.day, snapshot.lead, today);
+    return snapshot;
 }
 
 static bool is_usable(const AfcCase *snapshot)
@@ -244,7 +264,7 @@ static void record_case(const Replay *replay, Departure *departure, int lead, Af
         isnan(departure->final) || departure->next_snapshot == curve->snapshots.count)
         return;
     departure->next_case_lead = (int)(NEXT_LEAD * lead);
-    AfcCase snapshot = make_case(replay, departure, departure->latest, curve->day - lead);
+    AfcCase snapshot = make_case(replay, departure, departure->latest);
     if (!is_usable(&snapshot))
         return;
     assert(departure->surprise.snapshots.count < MOST_CASES);
@@ -256,7 +276,7 @@ static void record_case(const Replay *replay, Departure *departure, int lead, Af
     if (replay->leads[0].on_hand.count >= replay->settled_departures)
         AFC_APPEND(departure->surprise.snapshots, (AfcSnapshot){lead, departure->final - estimate});
     if (cases)
-        AFC_APPEND(*cases, snapshot);
+        AFC_APPEND(*cases, with_neighbours(replay, snapshot, curve->day - lead));
 }
 
 static bool ever_falls(const AfcCurve *curve)
@@ -333,7 +353,8 @@ AfcPickup afc_replay_curves(const AfcData *data)
 {
     AfcCurves curves = afc_curves_at_origin(data);
     Replay replay = begin_replay(data, &curves);
-    int window = afc_learning_window(data);
+    /* Forecasts need no past cases, and fits have no horizon. */
+    int window = data->horizon > 0 ? 0 : afc_learning_window(data);
     AfcPickup pickup = {.flown.at = AFC_NEW(AfcCase, afc_min(window, data->n) * MOST_CASES),
                         .open.at = AFC_NEW(AfcCase, replay.departures.count)};
     replay_days(&replay, data->n - window, &pickup.flown);
@@ -344,9 +365,9 @@ AfcPickup afc_replay_curves(const AfcData *data)
         if (departure->slot < data->n || departure->slot >= data->n + data->horizon ||
             latest.lead < 1 || latest.lead > replay.longest_lead)
             continue;
-        AfcCase snapshot = make_case(&replay, departure, latest, replay.today);
+        AfcCase snapshot = make_case(&replay, departure, latest);
         if (is_usable(&snapshot))
-            AFC_APPEND(pickup.open, snapshot);
+            AFC_APPEND(pickup.open, with_neighbours(&replay, snapshot, replay.today));
     }
     return pickup;
 }

@@ -55,7 +55,8 @@ typedef struct AfcPickup {
 /* How many of the latest slots the weights are learned from. */
 int afc_learning_window(const AfcData *data);
 
-/* The terms from AFC_HISTORY on are left 0. */
+/* Gives open cases if the data has a horizon, else flown ones. AFC_HISTORY and later terms are 0.
+ */
 AfcPickup afc_replay_curves(const AfcData *data);
 
 /* The share of a final count that is usually still to come. */
