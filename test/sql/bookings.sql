@@ -1,6 +1,6 @@
 -- bookings(). The curves are made by formulas, so the right final counts are known by algebra.
 \ir support/common.sql
-SELECT plan(71);
+SELECT plan(72);
 
 -- 260 daily departures from 1 January 2024. Today is 18 July, the 200th. Demand has a week and noise.
 CREATE FUNCTION today() RETURNS date IMMUTABLE RETURN date '2024-07-18';
@@ -53,6 +53,9 @@ SELECT is_close(max(upper), 0, 1e-9, 'nothing is ever booked') FROM forecast(boo
 SELECT is_close(max(abs(forecast - 100)), 0, 0.01, 'months, labelled by their last day')
 FROM forecast((SELECT bookings(last, last - lead, 100 - lead) FROM generate_series(1, 40) AS t, generate_series(0, 90, 5) AS lead,
                     LATERAL (SELECT month_of(t + 1) - 1 AS last) AS month WHERE last - lead <= '2019-02-10'), 2, naive());
+SELECT is_close(max(abs(grouped.forecast - plain.forecast)), 0, 10, 'a group of 150 books today, and the departures before it barely move')
+FROM made, forecast(noisy, 24, seasonal_naive()) AS plain
+JOIN LATERAL forecast(booked('noisy + 150 * (snapshot = today() AND lead = 25)::int'), 24, seasonal_naive()) AS grouped USING (step);
 
 -- Intervals
 SELECT ok(widths[1] > 0 AND widths[1] < widths[2] AND widths[2] < widths[3], 'the interval narrows toward the day')

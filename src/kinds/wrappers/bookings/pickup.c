@@ -11,7 +11,7 @@ constexpr double EARLIER_SALES_HALF_LIFE = 7;
 constexpr double SALES_PERSISTENCE = 56;
 
 /* A day's excess sales count up to this many times their mean size. */
-constexpr double MOST_EXCESS = 4;
+constexpr double MOST_EXCESS = 8;
 
 /* The days of departures that the means need before an estimate's error is worth keeping. */
 constexpr int SETTLING_DAYS = 28;
