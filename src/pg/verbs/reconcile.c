@@ -66,13 +66,11 @@ static AfcEstimate estimate_at(WindowObject window, int position)
 }
 
 /* Returns whether any row has a forecast. */
-static bool read_estimates(WindowObject window, AfcEstimate *rows, int count)
+static bool check_bounds(WindowObject window, const AfcEstimate *rows, int count)
 {
     int without_bound = -1;
     bool any_forecast = false, any_bound = false;
     for (int i = 0; i < count; i++) {
-        CHECK_FOR_INTERRUPTS();
-        rows[i] = estimate_at(window, i);
         if (isnan(rows[i].forecast))
             continue;
         any_forecast = true;
@@ -87,14 +85,17 @@ static bool read_estimates(WindowObject window, AfcEstimate *rows, int count)
     return any_forecast;
 }
 
-/* Returns their number. A row with neither a forecast nor keys, as from an outer join, is left out.
+/*
+ * In one pass, since the partition may lie on disk. Returns the number of keyed rows: one with
+ * neither a forecast nor keys, as from an outer join, is left out.
  */
-static int read_keys(WindowObject window, const AfcEstimate *rows, int count, AfcKeyedRow *keyed,
+static int read_rows(WindowObject window, AfcEstimate *rows, int count, AfcKeyedRow *keyed,
                      int *width)
 {
     int found = 0;
     for (int i = 0; i < count; i++) {
         CHECK_FOR_INTERRUPTS();
+        rows[i] = estimate_at(window, i);
         bool is_null;
         Datum keys = argument_at(window, KEYS, i, &is_null);
         if (!is_null)
@@ -110,10 +111,10 @@ static int read_keys(WindowObject window, const AfcEstimate *rows, int count, Af
 
 static void reconcile_partition(WindowObject window, AfcEstimate *rows, int count)
 {
-    if (!read_estimates(window, rows, count))
-        return;
     AfcKeyedRow *keyed = AFC_NEW(AfcKeyedRow, count);
-    int width = -1, found = read_keys(window, rows, count, keyed, &width);
+    int width = -1, found = read_rows(window, rows, count, keyed, &width);
+    if (!check_bounds(window, rows, count))
+        return;
     AfcGrouping grouping = afc_find_grouping(keyed, found, width);
     AfcEstimate *placed = AFC_NEW(AfcEstimate, found);
     int *positions = AFC_NEW(int, found);
