@@ -17,7 +17,8 @@ def check_readme_query(site: Site, bindir: Path) -> None:
     cluster.load_examples()
     query = next(block for block in code_blocks("README.md", "sql") if "forecast(" in block)
     rows = cluster.psql("-c", query.replace("CREATE EXTENSION aviafc;", "")).splitlines()
-    assert len(rows) >= 12
+    shown = code_blocks("README.md", "result")[0].splitlines()[2:]
+    assert rows == [row.replace(" ", "") for row in shown]
 
 
 def test_meta_has_what_pgxn_requires() -> None:
