@@ -49,6 +49,10 @@ VERBS = (
     "backtest(s, 100, naive(), 1000, 1)",
     "impact(s, (s).ts[1590000 + cardinality((s).ts) / 2000000 * 310002], naive())",
     "anomalies(s)",
+    "forecast_paths(s, 100000, 100, naive())",
+    "timeline(s, 100000, naive())",
+    "revision(s, s, 100000, naive())",
+    "chart(s, 100000, naive(), history => 2000000, kind => 'components')",
     "chart(s, 100000, naive())",
     "adf_test(s, 500)",
     "kpss_test(s, 10000)",
@@ -65,6 +69,10 @@ AGGREGATES = (
     "combine_weights(y, x)",
     "combine_weights(y, x, 'grid')",
     "accuracy(y, x[1])",
+    "classification(y > 110, x[1])",
+    "train((y > 110)::int, x, logistic())",
+    "train(y, x[1:5], ARRAY[ts::text], boost())",
+    "train(y, x[1:5], ARRAY[ts::text], ols())",
 )
 LARGE_OPTIONS = (
     "sarima('{24,2,24}', '{4,2,4}', 52)",
@@ -110,6 +118,10 @@ COMBINATIONS = (
     ("predict((SELECT train(y, x, pca()) FROM wide_rows), x)", "wide_rows"),
     ("predict((SELECT train(y, x, svr(1, 1, 0)) FROM wide_rows WHERE x[1] < 0.1), x)", "wide_rows"),
     ("combine_weights(y, x[1:255])", "wide_rows"),
+    ("forecast(capacity(s, most => NULL), 100)", "tall"),
+    ("pool(s) OVER ()", "long"),
+    ("pool(s, keys) OVER ()", "network"),
+    ("forecast(bookings(departure, snapshot, y), 300)", "snapshots"),
     ("reconcile(y, y - 1, y + 1, keys) OVER ()", "hierarchy"),
     ("reconcile(y, y - 1, y + 1, keys) OVER ()", "cube"),
 )
@@ -152,6 +164,15 @@ def make_tables(bench: Bench) -> None:
         bench.execute(f"ALTER TABLE {shape} ALTER s SET STORAGE EXTERNAL")
         bench.execute(f"INSERT INTO {shape} {built}")
     bench.execute("CREATE VIEW parallel_rows AS TABLE tall_rows")
+    bench.execute("""
+        CREATE UNLOGGED TABLE network AS
+        SELECT ARRAY[route % 300, route % 301]::text[] AS keys,
+               series((date '2020-01-01' + t * interval '1 month')::date, route + t % 12 * random()) AS s
+        FROM generate_series(1, 50000) AS route, generate_series(1, 60) AS t GROUP BY route;
+        CREATE UNLOGGED TABLE snapshots AS
+        SELECT date '2000-01-01' + t AS departure, date '2000-01-01' + t - lead AS snapshot,
+               400 - lead + 9 * random() AS y
+        FROM generate_series(1, 7000) AS t, generate_series(0, 360) AS lead WHERE t - lead < 6700""")
     for name, keyed in GROUPINGS.items():
         bench.execute(f"CREATE UNLOGGED TABLE {name} AS SELECT count(*) * random() AS y, {keyed}")
 
