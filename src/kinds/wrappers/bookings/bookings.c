@@ -108,12 +108,11 @@ static void blend(const State *state, const AfcCase *snapshot, bool ever_falls, 
     }
 
     /* Until errors have been seen, the history's variance is shared over the days of selling. */
-    double implied = afc_square(path->spread[t]) * afc_share_to_come(snapshot);
-    double trust = learned.departures / (learned.departures + PRIOR_ERRORS);
-    double size = afc_case_size(snapshot, forecast);
-    double rest = isfinite(implied) ? afc_square(1 - trust) * implied : 0;
-    set_spread(path, t, sqrt(size * afc_square(learned.below) + rest),
-               sqrt(size * afc_square(learned.above) + rest));
+    double implied = path->spread[t] * sqrt(afc_share_to_come(snapshot));
+    double unseen = PRIOR_ERRORS / (learned.departures + PRIOR_ERRORS);
+    double rest = isfinite(implied) ? unseen * implied : 0;
+    double scale = sqrt(afc_case_size(snapshot, forecast));
+    set_spread(path, t, hypot(scale * learned.below, rest), hypot(scale * learned.above, rest));
     path->value[t] = fmax(forecast, 0);
     path->centre[t] = NAN;
     path->zero[t] = 0;
