@@ -14,7 +14,6 @@ constexpr double TOTAL_RATE = 12;
 /* Training stops after trees whose rates add up to this have gained nothing. */
 constexpr double PATIENT_RATE = 2;
 constexpr int USUAL_DEPTH = 8;
-constexpr int THRESHOLDS = 3;
 constexpr double SHRINKAGE_ROWS = 10;
 
 /* A setting that grows with the data: one for each `rows` rows, within bounds. */
@@ -22,7 +21,8 @@ typedef struct Growing {
     int rows, least, most;
 } Growing;
 
-constexpr Growing LEAVES = {25, 8, 28};
+constexpr Growing LEAVES = {25, 8, 31};
+constexpr Growing THRESHOLDS = {2000, 3, 8};
 constexpr Growing LEAF_ROWS = {500, 3, 20};
 constexpr Growing BINS = {5, 32, 255};
 constexpr Growing HELD_OUT = {7, 0, 10000};
@@ -147,7 +147,7 @@ static AfcBoosting settings_for(const Options *options, int rows, bool in_time)
                             .patience = (int)ceil(PATIENT_RATE / options->rate),
                             .seed = (uint64_t)options->seed,
                             .refits = true,
-                            .thresholds = THRESHOLDS,
+                            .thresholds = grown(THRESHOLDS, rows),
                             .spreads_held_out = !in_time};
     if (options->trees == AFC_UNSET)
         settings.trees = (int)fmin(round(TOTAL_RATE / options->rate), AFC_MAX_TREES);

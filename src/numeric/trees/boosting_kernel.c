@@ -158,16 +158,26 @@ int AFC_KERNEL(afc_list_rows)(const uint64_t *one, const uint64_t *other, int fr
     return count;
 }
 
+AFC_INLINE void count_row(int lanes, const uint8_t *panel_rows, size_t row,
+                          const AfcDerivatives *packed, AfcDerivatives *cells)
+{
+    const uint8_t *bins = panel_rows + row * AFC_PANEL;
+    AfcDerivatives added = packed[row];
+    for (int lane = 0; lane < lanes; lane++)
+        cells[(size_t)bins[lane] * AFC_PANEL + lane] += added;
+}
+
+/* Neighbours in sorted rows share bins, and would wait for each other, so the halves alternate. */
 AFC_INLINE void count_lanes(int lanes, const uint8_t *panel_rows, const int *rows, int count,
                             const AfcDerivatives *packed, AfcDerivatives *cells)
 {
-    for (int i = 0; i < count; i++) {
-        size_t row = (size_t)rows[i];
-        const uint8_t *bins = panel_rows + row * AFC_PANEL;
-        AfcDerivatives added = packed[row];
-        for (int lane = 0; lane < lanes; lane++)
-            cells[(size_t)bins[lane] * AFC_PANEL + lane] += added;
+    int half = count / 2;
+    for (int i = 0; i < half; i++) {
+        count_row(lanes, panel_rows, (size_t)rows[i], packed, cells);
+        count_row(lanes, panel_rows, (size_t)rows[half + i], packed, cells);
     }
+    if (count % 2)
+        count_row(lanes, panel_rows, (size_t)rows[count - 1], packed, cells);
 }
 
 /* Each number of lanes gets its own unrolled loop. */

@@ -4,7 +4,6 @@
 
 #include "model/labels.h"
 #include "numeric/linalg/qr.h"
-#include "pg/rows/sorting.h"
 
 constexpr int CELLS_IN_LINE = 8;
 constexpr int32 NULL_LABEL = -1;
@@ -107,9 +106,11 @@ static AfcTexts sorted_levels(const AfcDictionary *dictionary, const AfcCollecte
         copy += levels[k].length + 1;
     }
     for (int i = 0; i < collected->n; i++) {
-        double *index = (double *)collected->rows[i] + column;
+        double *index = (double *)collected->rows[i].row + column;
         if (!isnan(*index))
             *index = ranks[(int)*index];
+        if (column == 0)
+            collected->rows[i].key = *index;
     }
     return texts;
 }
@@ -120,6 +121,7 @@ static const AfcCell *past_numbers(const AfcCells *cells, const AfcCell *row, Sh
     CHECK_FOR_INTERRUPTS();
     int64 left = cells->at + cells->count - row;
     afc_require_valid_state(left > 0);
+    __builtin_prefetch(row + Min(left, AFC_ROWS_AHEAD * (shape.numbers + 2)));
     check_same_shape(shape, shape_at(row));
     afc_require_valid_state(left >= shape.numbers + 2);
     return row + shape.numbers + 2;
@@ -153,7 +155,7 @@ static void read_labelled_rows(const AfcCells *cells, Shape shape, AfcCollected 
         for (int k = 0; k < shape.labels; k++)
             cell = read_label(cells, cell, &dictionaries[k], &row[shape.numbers + k]);
         row[collected->regressors] = numbers[shape.numbers].real;
-        collected->rows[i] = row;
+        collected->rows[i] = (AfcKeyedRow){row[0], row};
     }
     AfcRole *roles = AFC_NEW(AfcRole, collected->regressors);
     AfcTexts *levels = AFC_NEW(AfcTexts, collected->regressors);
@@ -171,13 +173,16 @@ AfcCollected afc_collected(const AfcCells *cells)
     afc_require_valid_state(shape.numbers >= 0 && shape.labels >= 0 &&
                             shape.numbers <= AFC_MAX_REGRESSORS + 1 - shape.labels);
     AfcCollected collected = {(int)cells->rows, shape.numbers + shape.labels,
-                              AFC_NEW(const double *, cells->rows)};
+                              AFC_NEW(AfcKeyedRow, cells->rows)};
     if (shape.labels > 0) {
         read_labelled_rows(cells, shape, &collected);
     } else {
         const AfcCell *row = cells->at;
-        for (int i = 0; i < collected.n; i++, row = past_numbers(cells, row, shape))
-            collected.rows[i] = &row[1].real;
+        for (int i = 0; i < collected.n; i++) {
+            const AfcCell *numbers = row + 1;
+            row = past_numbers(cells, row, shape);
+            collected.rows[i] = (AfcKeyedRow){numbers->real, &numbers->real};
+        }
     }
     afc_sort_rows(collected.rows, collected.n, collected.regressors + 1);
     return collected;
@@ -190,8 +195,8 @@ static inline const double *fetch_row(const AfcCollected *collected, int i)
     int last = collected->regressors;
     for (int j = 0; i + AFC_ROWS_AHEAD < collected->n && j < last + CELLS_IN_LINE;
          j += CELLS_IN_LINE)
-        __builtin_prefetch(collected->rows[i + AFC_ROWS_AHEAD] + Min(j, last));
-    return collected->rows[i];
+        __builtin_prefetch(collected->rows[i + AFC_ROWS_AHEAD].row + Min(j, last));
+    return collected->rows[i].row;
 }
 
 /* A cache line of each column is written at once. */

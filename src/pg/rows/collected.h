@@ -3,6 +3,7 @@
 #define AFC_COLLECTED_H
 
 #include "pg/rows/row.h"
+#include "pg/rows/sorting.h"
 #include "pg/runtime/cells.h"
 
 #include "model/data.h"
@@ -15,7 +16,7 @@ int afc_collected_numbers(const AfcCells *cells);
 
 typedef struct AfcCollected {
     int n, regressors;      /* the numbers of x, then the labels' indices */
-    const double **rows;    /* each is its regressors, then y; they are in the order of those */
+    AfcKeyedRow *rows;      /* each is its regressors, then y; they are in the order of those */
     const AfcRole *roles;   /* as in AfcData */
     const AfcTexts *levels; /* as in AfcData, each in the order of its bytes */
 } AfcCollected;

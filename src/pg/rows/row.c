@@ -18,6 +18,15 @@ void afc_check_finite(const char *name, double value)
                            "Use NULL for a missing value, or leave the row out with WHERE."));
 }
 
+/* A scan reads a page's rows from its end backward, which the processor is slow to foresee. */
+static void prefetch_later_row(const char *bytes, size_t size)
+{
+    constexpr size_t AHEAD = 1024;
+    constexpr size_t LINE = 64;
+    for (size_t done = 0; done < Min(size + LINE, AHEAD); done += LINE)
+        __builtin_prefetch((const void *)((uintptr_t)bytes - AHEAD + done));
+}
+
 /* A short array lies unaligned in its table, and detoasting it would cost as much as the scan. */
 static bool read_in_place(const struct varlena *array, AfcInputs *x)
 {
@@ -29,6 +38,7 @@ static bool read_in_place(const struct varlena *array, AfcInputs *x)
     memcpy(&header, bytes, sizeof header);
     if (header.dimensions != 1 || header.data_offset != 0 || header.length > AFC_MAX_REGRESSORS)
         return false;
+    prefetch_later_row(bytes, sizeof header + header.length * sizeof(double));
     /* Only an exponent of all ones carries into the sign. Unlike isfinite, this is vectorised. */
     uint64 carries = 0;
     for (int j = 0; j < header.length; j++) {

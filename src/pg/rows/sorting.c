@@ -13,14 +13,11 @@
 
 #include <float.h>
 
-constexpr int FEW_ROWS = 12;
+constexpr int FEW_ROWS = 6;
 constexpr int MOST_BUCKETS = 4096; /* so that their ends stay in the cache */
 constexpr int MOST_PASSES = 12;
 
-typedef struct Keyed {
-    double key; /* the row's value in the column at hand */
-    const double *row;
-} Keyed;
+typedef AfcKeyedRow Keyed; /* whose key is the row's value in the column at hand */
 
 typedef struct Columns {
     int first, end;
@@ -49,6 +46,17 @@ static inline int compare(const Keyed *a, const Keyed *b, const Columns *columns
 #define ST_SCOPE static
 #define ST_DEFINE
 #include "lib/sort_template.h"
+
+static void sort_by_insertion(Keyed *rows, int count, const Columns *columns)
+{
+    for (int i = 1; i < count; i++) {
+        Keyed moved = rows[i];
+        int place = i;
+        for (; place > 0 && compare(&rows[place - 1], &moved, columns) > 0; place--)
+            rows[place] = rows[place - 1];
+        rows[place] = moved;
+    }
+}
 
 typedef struct Range {
     double least, greatest; /* of the values that aren't missing */
@@ -90,7 +98,11 @@ static void sort(Keyed *rows, Keyed *spare, int count, Columns columns, int pass
     }
     int buckets = Min(count, MOST_BUCKETS);
     double width = range.greatest - range.least, density = width > 0 ? (buckets - 2) / width : 0;
-    if (count <= FEW_ROWS || passes == MOST_PASSES || !isfinite(width) || !isfinite(density)) {
+    if (count <= FEW_ROWS) {
+        sort_by_insertion(rows, count, &columns);
+        return;
+    }
+    if (passes == MOST_PASSES || !isfinite(width) || !isfinite(density)) {
         sort_by_comparison(rows, (size_t)count, &columns);
         return;
     }
@@ -108,14 +120,11 @@ static void sort(Keyed *rows, Keyed *spare, int count, Columns columns, int pass
             sort(rows + start, spare, ends[bucket] - start, columns, passes + 1);
 }
 
-void afc_sort_rows(const double **rows, int count, int width)
+void afc_sort_rows(AfcKeyedRow *rows, int count, int width)
 {
     AfcScope *scope = afc_scope_open();
-    Keyed *keyed = AFC_NEW(Keyed, count);
     for (int i = 0; i < count; i++)
-        keyed[i] = (Keyed){key_of(rows[i][0]), rows[i]};
-    sort(keyed, AFC_NEW(Keyed, count), count, (Columns){0, width}, 0);
-    for (int i = 0; i < count; i++)
-        rows[i] = keyed[i].row;
+        rows[i].key = key_of(rows[i].key);
+    sort(rows, AFC_NEW(Keyed, count), count, (Columns){0, width}, 0);
     afc_scope_close(scope);
 }

@@ -2,7 +2,12 @@
 #ifndef AFC_SORTING_H
 #define AFC_SORTING_H
 
-/* Orders the pointers by their rows' first values, then second, and so on; NaN comes first. */
-void afc_sort_rows(const double **rows, int count, int width);
+typedef struct AfcKeyedRow {
+    double key; /* the row's first value; afterwards, any */
+    const double *row;
+} AfcKeyedRow;
+
+/* Orders them by their first values, then second, and so on; NaN comes first. */
+void afc_sort_rows(AfcKeyedRow *rows, int count, int width);
 
 #endif
