@@ -1,6 +1,6 @@
 -- svr() and mlp() on plain rows. Unless a peer is named, the expected value is the function that made the rows.
 \ir support/common.sql
-SELECT no_plan();
+SELECT plan(60);
 
 CREATE TABLE rows AS
 SELECT t, x, truth, truth + noise(t) / 5 AS y

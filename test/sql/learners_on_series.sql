@@ -1,6 +1,6 @@
 -- Own lags, stack() and the learners' intervals. The expected values are the processes that made the series.
 \ir support/common.sql
-SELECT no_plan();
+SELECT plan(64);
 SELECT setseed(0.5) \gset
 
 CREATE TABLE learners AS
@@ -64,5 +64,20 @@ SELECT fails_like(query, pattern, query) FROM (VALUES
     ('SELECT own_lags(sarima())', '22023%plain rows%'),
     ('SELECT fit(series(t, y, x), own_lags(ols())) FROM driven', '22023%cannot use regressors%')
 ) AS faults (query, pattern);
+
+-- A random walk with a drift that wanders, as yearly traffic has: 14 years known, and 6 to come.
+SELECT setseed(0.125) \gset
+CREATE TABLE walks AS
+SELECT id, t, 1000 + sum(drift + 40 * (random() - 0.5)) OVER (PARTITION BY id ORDER BY t) AS y
+FROM (SELECT id, t, 20 + sum(14 * (random() - 0.5)) OVER (PARTITION BY id ORDER BY t) AS drift
+      FROM generate_series(1, 60) AS id, generate_series(1, 20) AS t) AS drifts;
+SELECT cmp_ok((accuracy(y, forecast, lower, upper)).coverage, '>=', 88::float8, (model ->> 'kind') || ' covers a changing trend')
+FROM unnest(ARRAY[ols(), svr(), boost()]) AS learners (model)
+CROSS JOIN LATERAL (SELECT id, ts AS t, forecast, lower, upper
+                    FROM (SELECT id, series(t, y) AS s FROM walks WHERE t <= 14 GROUP BY id) AS known,
+                         forecast(s, 6, learners.model)) AS f
+JOIN walks USING (id, t) GROUP BY model;
+SELECT ok(bool_and(forecast BETWEEN 0 AND 3000), 'a few noisy months are not extrapolated for ever')
+FROM unnest(ARRAY[ols(), svr(), mlp(), boost()]) AS m, generate_series(5, 14, 3) AS n, forecast(planted('y', n), 1000, m);
 
 SELECT * FROM finish();

@@ -1,7 +1,7 @@
 -- ols, ols_fit, train and predict. Expected values are NIST's, R 4.2's lm, or algebra.
 \ir support/common.sql
 \ir support/regression.sql
-SELECT no_plan();
+SELECT plan(81);
 
 -- Certified digits. Partitions aggregate apart, so their states are always combined.
 CREATE TABLE split (LIKE nist) PARTITION BY HASH (place);

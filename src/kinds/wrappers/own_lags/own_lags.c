@@ -247,7 +247,7 @@ static AfcStatus fit(AfcModel *model, const AfcData *data, AfcPurpose purpose)
                                      FEWEST_OBSERVATIONS + afc_max(longest(options->lags) - 1, 0)));
     bool is_exact = false;
     if (learns_y_itself(options->learner))
-        state->reference = afc_flat_reference(data);
+        state->reference = afc_flat_reference(data, options->period);
     else
         is_exact = afc_learn_reference(data, options->period, &state->reference) == 0;
     AfcTrack track = afc_track(&state->reference, data, 0);

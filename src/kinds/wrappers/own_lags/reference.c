@@ -139,9 +139,11 @@ static int candidate_periods(const AfcData *data, int chosen, int periods[AFC_MA
     return kept;
 }
 
-AfcReference afc_flat_reference(const AfcData *data)
+AfcReference afc_flat_reference(const AfcData *data, int period)
 {
-    return (AfcReference){.pattern = {1, AFC_NEW(double, 1)},
+    int periods[AFC_MAX_CYCLES], count = candidate_periods(data, period, periods);
+    int longest = count > 0 ? periods[count - 1] : 1;
+    return (AfcReference){.pattern = {longest, AFC_NEW(double, longest)},
                           .mean = afc_mean(data->y, data->n),
                           .deviation = afc_standard_deviation(data->y, data->n)};
 }

@@ -23,8 +23,8 @@ AfcStatus afc_reference_check(const AfcReference *reference);
 /* `period` may be AFC_UNSET. Returns the root mean square of the reference's one-step errors. */
 double afc_learn_reference(const AfcData *data, int period, AfcReference *reference);
 
-/* The mean alone, without a pattern. */
-AfcReference afc_flat_reference(const AfcData *data);
+/* The mean alone. Its pattern is all 0, and only says how long the longest season is. */
+AfcReference afc_flat_reference(const AfcData *data, int period);
 
 /* Arrays of n + horizon slots, filled over the history. The level also has slot n. */
 typedef struct AfcTrack {
