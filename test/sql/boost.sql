@@ -58,7 +58,7 @@ SELECT t, ts, 100 + 50 * (extract(isodow FROM ts) < 6 AND extract(hour FROM ts) 
 FROM generate_series(0, 1007) AS t, LATERAL (SELECT timestamp '2024-01-01' + t * interval '1 hour' AS ts) AS clock;
 SELECT is_close(max(abs(forecast - y - 3 * (t % 5))), 0, 2, 'with regressors, a series has the calendar too')
 FROM forecast((SELECT series(ts, CASE WHEN t < 840 THEN y + 3 * (t % 5) END, t % 5) FROM hours), 168, boost()) JOIN hours USING (ts);
-SELECT is_close(max(abs(forecast - y)), 0, 5, 'without, its own lags: ' || loss)
+SELECT is_close(avg(abs(forecast - y)), 0, 1, 'without, its own lags, to within the noise: ' || loss)
 FROM unnest('{squared,poisson}'::text[]) AS loss,
      forecast((SELECT series(ts, y + noise(t) / 5) FROM hours WHERE t < 840), 168, boost(loss => loss)) JOIN hours USING (ts)
 GROUP BY loss;

@@ -1,6 +1,6 @@
 -- logistic() and classification(). Expected values are from R 4's glm and scikit-learn's metrics, as named.
 \ir support/common.sql
-SELECT plan(24);
+SELECT plan(26);
 
 CREATE TABLE trials AS
 SELECT t, x1, x2, carrier,
@@ -29,6 +29,13 @@ SELECT is_close(estimate, 0.193036799299e-3, 1e-11, 'an x far from 0, in other u
 FROM coefficients((SELECT train(y, ARRAY[1.7e9 + 1000 * x1, x2], ARRAY[carrier], logistic()) FROM trials)) WHERE term = 'x1';
 SELECT is(array_agg(term) FILTER (WHERE estimate IS NULL), '{x2,x3}', 'a copy and a constant are left out')
 FROM coefficients((SELECT train(y, ARRAY[x1, 2 * x1, 7], logistic()) FROM trials));
+
+SELECT is_close(abs(estimate + 0.0382022944500) + abs(std_error - 0.0206144419949), 0, 1e-9, 'glm on inputs that are mostly 0')
+FROM coefficients((SELECT train(y, ARRAY[x1, x2 * (t % 5 = 0)::int, (t % 7 = 0)::int], logistic()) FROM trials)) WHERE term = 'x2';
+-- With dummies alone, each level's probability is its own share.
+SELECT is_close(max(abs(predict(m, '{}'::float8[], ARRAY[level]) - share)), 0, 1e-9, 'many dummies, which are mostly 0')
+FROM (SELECT (t % 9)::text AS level, avg(y) AS share FROM trials GROUP BY 1) AS shares,
+     (SELECT train(y, '{}'::float8[], ARRAY[(t % 9)::text], logistic()) AS m FROM trials) AS dummies;
 
 CREATE TABLE separated AS
 SELECT 'by a threshold' AS how, train((x1 + 0.1 * x2 > 1)::int, ARRAY[x1, x2], logistic()) AS m FROM trials

@@ -12,7 +12,7 @@
 #include "numeric/linalg/linalg.h"
 #include "numeric/stats/summary.h"
 
-/* The prior's standard deviations: of the log odds at the means, and of each input's effect. */
+/* The prior's standard deviations: of the level, and of each input's effect. */
 constexpr double LEVEL_PRIOR = 10;
 constexpr double EFFECT_PRIOR = 2.5;
 /* A step that promises less than this in log likelihood is the last. */
@@ -27,6 +27,8 @@ constexpr double DIVERGING_RATIO = 0.1;
 constexpr double DIVERGING_MOVE = 0.5;
 constexpr int MOST_STEPS = 100;
 constexpr int MOST_HALVINGS = 30;
+/* A regressor is sparse if at most one row in this many is not 0. */
+constexpr int SPARSE = 4;
 /* Rows are standardised and weighted this many at a time, which stay in the cache. */
 constexpr int BAND = 512;
 
@@ -69,12 +71,34 @@ static bool bounds_y(const AfcModel *model)
     return true;
 }
 
-/* Term 0 is the level, and the others are the regressors that aren't redundant, standardised. */
+/* Whether an input has only two values, and how far apart. */
+typedef struct TwoValues {
+    bool holds;
+    double gap;
+    bool has_one_outcome; /* at one of the values, which is separation for certain */
+} TwoValues;
+
+/* A row's value of a term that is mostly 0, such as a dummy. */
+typedef struct Entry {
+    int term;
+    double value;
+} Entry;
+
+/*
+ * Term 0 is the level, and the others are the regressors that aren't redundant, in units of their
+ * spread. The dense ones come first, and are centred. The sparse ones are not, and so
+ * cost nothing where they are 0.
+ */
 typedef struct Problem {
     AfcData rows;
-    AfcScaling scaling;
-    int terms;
-    int *columns;      /* each term's regressor */
+    int terms, dense;
+    struct Term {
+        int column; /* its regressor */
+        double centre, unit;
+        TwoValues two;
+    } *term;
+    Entry *entries;
+    int *first_entry;  /* for each row, and one past the last */
     double *precision; /* of each term's prior; 0 without one */
     double *estimates, *log_odds, *gradient;
     double *information; /* its Cholesky factor */
@@ -90,18 +114,34 @@ static double row_likelihood(double y, double log_odds)
     return y * log_odds - fmax(log_odds, 0) - log1p(exp(-fabs(log_odds)));
 }
 
-/* The terms of `count` rows from `top` on, each row times its factor. */
+/* The dense terms of `count` rows from `top` on, each row times its factor. */
 static void fill_band(const Problem *problem, int top, int count, const double *factors,
                       double *band)
 {
     afc_check_interrupts();
     memcpy(band, factors, (size_t)count * sizeof *band);
-    for (int k = 1; k < problem->terms; k++) {
-        int j = problem->columns[k];
-        const double *x = afc_regressor(&problem->rows, j) + top;
-        double centre = problem->scaling.x_centre.at[j], scale = 1 / problem->scaling.x_unit.at[j];
+    for (int k = 1; k < problem->dense; k++) {
+        const double *x = afc_regressor(&problem->rows, problem->term[k].column) + top;
+        double centre = problem->term[k].centre, scale = 1 / problem->term[k].unit;
         for (int i = 0; i < count; i++)
             band[k * BAND + i] = (x[i] - centre) * scale * factors[i];
+    }
+}
+
+/* Adds a row's sparse terms, above the diagonal. `dense` is the row's place in a weighted band. */
+static void add_entries(const Problem *problem, int row, const double *dense, double residual)
+{
+    const Entry *first = problem->entries + problem->first_entry[row];
+    const Entry *end = problem->entries + problem->first_entry[row + 1];
+    double root = dense[0];
+    for (const Entry *entry = first; entry < end; entry++) {
+        double *column = problem->information + entry->term * problem->terms;
+        double weighted = entry->value * root;
+        problem->gradient[entry->term] += weighted * residual;
+        for (int k = 0; k < problem->dense; k++)
+            column[k] += weighted * dense[k * BAND];
+        for (const Entry *other = first; other <= entry; other++)
+            column[other->term] += weighted * root * other->value;
     }
 }
 
@@ -109,9 +149,9 @@ static void fill_band(const Problem *problem, int top, int count, const double *
 static bool differentiate(const Problem *problem)
 {
     AfcScope *scope = afc_scope_open();
-    int terms = problem->terms, cells = terms * terms;
-    double *band = afc_aligned((size_t)terms * BAND), *part = AFC_NEW(double, cells);
-    memset(problem->information, 0, (size_t)cells * sizeof(double));
+    int terms = problem->terms, dense = problem->dense;
+    double *band = afc_aligned((size_t)dense * BAND), *part = AFC_NEW(double, dense *dense);
+    memset(problem->information, 0, (size_t)(terms * terms) * sizeof(double));
     for (int k = 0; k < terms; k++) {
         problem->gradient[k] = -problem->precision[k] * problem->estimates[k];
         problem->information[k * terms + k] = problem->precision[k];
@@ -126,12 +166,18 @@ static bool differentiate(const Problem *problem)
             residuals[i] = y / half - (1 - y) * half; /* (y - p) / sqrt(w) */
         }
         fill_band(problem, top, count, roots, band);
-        afc_column_dots(band, BAND, count, terms, residuals, part);
-        afc_axpy(1, part, problem->gradient, terms);
-        afc_gram(band, BAND, count, terms, part);
-        afc_axpy(1, part, problem->information, cells);
+        afc_column_dots(band, BAND, count, dense, residuals, part);
+        afc_axpy(1, part, problem->gradient, dense);
+        afc_gram(band, BAND, count, dense, part);
+        for (int k = 0; k < dense; k++)
+            afc_axpy(1, part + k * dense, problem->information + k * terms, k + 1);
+        for (int i = 0; i < count; i++)
+            add_entries(problem, top + i, band + i, residuals[i]);
     }
     afc_scope_close(scope);
+    for (int k = 0; k < terms; k++)
+        for (int i = 0; i < k; i++)
+            problem->information[i * terms + k] = problem->information[k * terms + i];
     return afc_cholesky(problem->information, terms);
 }
 
@@ -139,11 +185,14 @@ static bool differentiate(const Problem *problem)
 static double *moves_of(const Problem *problem, const double *step)
 {
     double *moves = AFC_NEW(double, problem->rows.n), *ones = afc_filled(1, BAND);
-    double *band = afc_aligned((size_t)problem->terms * BAND);
+    double *band = afc_aligned((size_t)problem->dense * BAND);
     for (int top = 0; top < problem->rows.n; top += BAND) {
         int count = afc_min(BAND, problem->rows.n - top);
         fill_band(problem, top, count, ones, band);
-        afc_add_product(band, BAND, count, problem->terms, step, moves + top);
+        afc_add_product(band, BAND, count, problem->dense, step, moves + top);
+        for (int i = top; i < top + count; i++)
+            for (int e = problem->first_entry[i]; e < problem->first_entry[i + 1]; e++)
+                moves[i] += problem->entries[e].value * step[problem->entries[e].term];
     }
     return moves;
 }
@@ -207,13 +256,6 @@ static bool maximise(Problem *problem, double mean)
     return false;
 }
 
-/* The values of an input that has two, and y's range at each. */
-typedef struct TwoValues {
-    bool holds;
-    double gap;
-    bool has_one_outcome; /* at one of the values, which is separation for certain */
-} TwoValues;
-
 static TwoValues look_for_two_values(const double *x, const double *y, int n)
 {
     double least, greatest, rows[2] = {}, sums[2] = {};
@@ -237,29 +279,95 @@ static TwoValues look_for_two_values(const double *x, const double *y, int n)
  */
 static bool find_priors(const Problem *problem, double *precision)
 {
-    const AfcData *rows = &problem->rows;
     bool is_separated = false;
     precision[0] = 1 / afc_square(LEVEL_PRIOR);
     for (int k = 1; k < problem->terms; k++) {
-        int j = problem->columns[k];
-        TwoValues two = look_for_two_values(afc_regressor(rows, j), rows->y, rows->n);
-        double span = two.holds ? two.gap / problem->scaling.x_unit.at[j] : 2;
+        const struct Term *term = &problem->term[k];
+        double span = term->two.holds ? term->two.gap / term->unit : 2;
         precision[k] = afc_square(span / EFFECT_PRIOR);
-        is_separated |= two.has_one_outcome;
+        is_separated |= term->two.has_one_outcome;
     }
     return is_separated;
+}
+
+/* One regressor's values that aren't 0, with their rows. */
+typedef struct SparseColumn {
+    int column, count;
+    int *rows;
+    double *values, *y;
+} SparseColumn;
+
+/* False if the regressor is not sparse. */
+static bool compress(const AfcData *rows, int j, SparseColumn *sparse)
+{
+    const double *x = afc_regressor(rows, j);
+    int count = 0;
+    afc_check_interrupts();
+    for (int i = 0; i < rows->n; i++)
+        count += x[i] != 0;
+    if (count > rows->n / SPARSE)
+        return false;
+    *sparse = (SparseColumn){j, count, AFC_NEW(int, count), AFC_NEW(double, count),
+                             AFC_NEW(double, count)};
+    for (int i = 0, e = 0; e < count; i++) {
+        sparse->rows[e] = i;
+        sparse->values[e] = x[i];
+        sparse->y[e] = rows->y[i];
+        e += x[i] != 0;
+    }
+    return true;
+}
+
+static struct Term sparse_term(const SparseColumn *sparse, int n)
+{
+    /* If what isn't 0 is one value, it is the other of two. */
+    TwoValues two = look_for_two_values(sparse->values, sparse->y, sparse->count);
+    double size = afc_root_mean_square(sparse->values, sparse->count);
+    two = two.holds && two.gap == 0 ? (TwoValues){true, size, two.has_one_outcome} : (TwoValues){};
+    return (struct Term){sparse->column, 0, size * sqrt((double)sparse->count / n), two};
+}
+
+static void add_sparse_terms(Problem *problem, const SparseColumn *sparse, int count)
+{
+    int n = problem->rows.n, *next = AFC_NEW(int, n + 2);
+    for (int k = 0; k < count; k++)
+        for (int e = 0; e < sparse[k].count; e++)
+            next[sparse[k].rows[e] + 2]++;
+    for (int i = 1; i <= n; i++)
+        next[i + 1] += next[i];
+    problem->entries = AFC_NEW(Entry, next[n + 1]);
+    for (int k = 0; k < count; k++, problem->terms++) {
+        afc_check_interrupts();
+        struct Term term = problem->term[problem->terms] = sparse_term(&sparse[k], n);
+        for (int e = 0; e < sparse[k].count; e++)
+            problem->entries[next[sparse[k].rows[e] + 1]++] =
+                (Entry){problem->terms, sparse[k].values[e] / term.unit};
+    }
+    problem->first_entry = next;
 }
 
 static AfcStatus pose(const AfcData *data, Problem *problem)
 {
     *problem = (Problem){.rows = afc_complete_rows(data), .terms = 1};
+    const AfcData *rows = &problem->rows;
     const bool *redundant;
-    AFC_TRY(afc_find_redundant(&problem->rows, &redundant));
-    problem->scaling = afc_learn_scaling(&problem->rows, AFC_STANDARD_SCALING);
-    problem->columns = AFC_NEW(int, data->regressors + 1);
-    for (int j = 0; j < data->regressors; j++)
-        if (!redundant[j] && problem->scaling.x_unit.at[j] > 0)
-            problem->columns[problem->terms++] = j;
+    AFC_TRY(afc_find_redundant(rows, &redundant));
+    problem->term = AFC_NEW(struct Term, rows->regressors + 1);
+    SparseColumn *sparse = AFC_NEW(SparseColumn, rows->regressors);
+    int sparse_count = 0;
+    for (int j = 0; j < rows->regressors; j++) {
+        const double *x = afc_regressor(rows, j);
+        if (redundant[j])
+            continue;
+        if (compress(rows, j, &sparse[sparse_count]))
+            sparse_count++;
+        else
+            problem->term[problem->terms++] =
+                (struct Term){j, afc_mean(x, rows->n), afc_standard_deviation(x, rows->n),
+                              look_for_two_values(x, rows->y, rows->n)};
+    }
+    problem->dense = problem->terms;
+    add_sparse_terms(problem, sparse, sparse_count);
     problem->precision = AFC_NEW(double, problem->terms);
     problem->gradient = AFC_NEW(double, problem->terms);
     problem->information = AFC_NEW(double, problem->terms * problem->terms);
@@ -271,13 +379,14 @@ static void keep_estimates(const Problem *problem, State *state)
     int terms = problem->terms, count = problem->rows.regressors;
     double *covariance = problem->information, *origin = AFC_NEW(double, terms); /* x = 0 */
     afc_cholesky_invert(covariance, terms);
-    state->centre = problem->scaling.x_centre;
+    state->centre = (AfcReals){count, AFC_NEW(double, count)};
     state->slopes = (AfcReals){count, AFC_NEW(double, count)};
     state->errors = (AfcReals){count, AFC_NEW(double, count)};
     origin[0] = 1;
     for (int k = 1; k < terms; k++) {
-        int j = problem->columns[k];
-        double unit = problem->scaling.x_unit.at[j];
+        int j = problem->term[k].column;
+        double unit = problem->term[k].unit;
+        state->centre.at[j] = problem->term[k].centre;
         state->slopes.at[j] = problem->estimates[k] / unit;
         state->errors.at[j] = sqrt(covariance[k * terms + k]) / unit;
         origin[k] = -state->centre.at[j] / unit;
