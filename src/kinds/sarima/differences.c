@@ -3,6 +3,7 @@
  * Hyndman and Khandakar, "Automatic time series forecasting: the forecast package for R".
  */
 #include "kinds/sarima/choose.h"
+#include "numeric/stats/diagnostics.h"
 #include "numeric/stats/interpolate.h"
 #include "numeric/stats/stationarity.h"
 #include "numeric/stats/summary.h"
@@ -52,14 +53,13 @@ AfcStatus afc_choose_differences(const AfcSarimaHistory *history, AfcOrder *orde
         int first = order->D * period + order->d;
         if (!is_affordable(more, spare) || !needs_difference(y + first, n - first))
             break;
-        double before = afc_standard_deviation(y + first, n - first);
-        afc_order_difference((AfcOrder){.d = 1}, y + first, n - first);
         /*
-         * A second difference carries the last change on for ever. Box and Jenkins's sign of one
-         * too many is that it raises the variance.
+         * A second difference carries the last change on for ever. It is one too many if it would
+         * raise the variance, as it does unless the changes' autocorrelation is over a half.
          */
-        if (order->d == 1 && !(afc_standard_deviation(y + first + 1, n - first - 1) < before))
+        if (order->d == 1 && !(afc_autocorrelations(y + first, n - first, 1)[1] > 0.5))
             break;
+        afc_order_difference((AfcOrder){.d = 1}, y + first, n - first);
     }
     return AFC_OK;
 }
