@@ -11,7 +11,7 @@
 constexpr double WILD_DEVIATIONS = 4.0;
 constexpr double LEAST_OWN_SPREAD = 0.7; /* of the spread that a model gives itself */
 constexpr double LEAST_SPREAD = 1e-6;    /* of the series' size: below it lies rounding */
-constexpr double SEASON_DOUBT =
+constexpr double EQUAL_SEASONS =
     10.0; /* values' worth of belief that all seasons are equally erratic */
 constexpr int FEWEST_ERRORS = 4;
 
@@ -21,7 +21,9 @@ typedef struct Search {
     double *factor, *added; /* y = unit * factor * (y without the model's effects) + added */
     AfcSeasons seasons;
     int blind; /* up to this slot a model has yet to see the seasons */
+    AfcOperating operating;
     AfcClean clean;
+    AfcEventKind *events; /* by slot */
     double *repaired;
 } Search;
 
@@ -43,6 +45,8 @@ static AfcData without_effects(Search *search, const AfcPath *path)
             added += path->holiday[t];
         search->added[t] = isfinite(added) ? added : 0;
         y[t] = (plain.y[t] - search->added[t]) / search->unit / search->factor[t];
+        if (plain.y[t] == 0 && path->zero[t] > 0)
+            y[t] = 0;
     }
     plain.y = y;
     return plain;
@@ -56,18 +60,49 @@ static double moved(const Search *search, int t, double value, double change)
            search->added[t];
 }
 
-static void repair(Search *search)
+/* A zero that is a habit of the series, such as a season off, rather than an event. */
+static bool is_idle(const Search *search, int t)
 {
+    return search->data.y[t] == 0 && search->operating.chance[t] < 1 &&
+           !search->operating.stopped[t];
+}
+
+/* Explains the history as auto() does, and brings it to its latest level without its events.
+ * Returns whether it had any. */
+static bool repair(Search *search, AfcData plain)
+{
+    int n = plain.n;
+    double count = afc_count_size(&search->data, 1) / search->unit;
+    search->operating = afc_read_operating(&plain, search->seasons, count > 0);
+    double *flown = afc_copy(plain.y, (size_t)n);
+    for (int t = 0; t < n; t++)
+        if (flown[t] == 0 && search->operating.chance[t] < 1)
+            flown[t] = NAN;
+    plain.y = flown;
     const AfcClean *clean = &search->clean;
-    search->repaired = afc_copy(search->data.y, (size_t)clean->n);
-    for (int t = 0; t < clean->n; t++) {
-        bool is_as_it_was = !isnan(clean->known[t]) && clean->lift[t] == 0;
-        if (is_as_it_was || isnan(search->data.y[t]) ||
-            (afc_is_idle(&clean->zeros, t) && t < clean->zeros.closed_from))
+    search->clean = afc_clean(&plain, search->seasons, count, LEAST_NOISE);
+    search->events = afc_name_events(clean, &search->operating);
+    search->repaired = afc_copy(search->data.y, (size_t)n);
+    bool found = false;
+    for (int t = n - 1; t >= 0; t--) {
+        found |= search->events[t] != AFC_NO_EVENT;
+        /* Events that are less likely than not leave the history as it was. */
+        if (!found)
+            clean->lift[t] = 0;
+        if (isnan(search->data.y[t]) || is_idle(search, t))
             continue;
-        double plain = afc_moved(clean->scale, clean->filled[t], clean->recurring[t]);
-        search->repaired[t] = search->unit * search->factor[t] * plain + search->added[t];
+        if (clean->events.trust[t] < 0.5) {
+            double course = afc_moved(clean->scale, clean->filled[t], clean->recurring[t]);
+            if (!isnan(clean->events.course[t]))
+                course = afc_unscaled(clean->scale, clean->events.course[t] + clean->lift[t] +
+                                                        clean->recurring[t]);
+            search->repaired[t] = search->unit * search->factor[t] * course + search->added[t];
+            clean->known[t] = NAN;
+        } else if (clean->lift[t] != 0) {
+            search->repaired[t] = moved(search, t, search->data.y[t], clean->lift[t]);
+        }
     }
+    return found;
 }
 
 /* The root mean square of the values that aren't wild. */
@@ -93,6 +128,13 @@ static double *calibrate(const Search *search, AfcPath *path)
 {
     const AfcClean *clean = &search->clean;
     int n = clean->n, period = search->seasons.period;
+    /* A value that is not 0 is judged among the others that aren't. */
+    for (int t = 0; t < n; t++) {
+        if (!isnan(path->centre[t]))
+            path->value[t] = path->centre[t];
+        path->centre[t] = NAN;
+        path->zero[t] = path->skew[t] = 0;
+    }
     bool has_own = afc_count_known(path->spread, n) > 0;
     double usual = has_own ? afc_median(path->spread, n) : search->unit, count;
     double *errors = AFC_NEW(double, n), least = LEAST_SPREAD * search->unit;
@@ -110,7 +152,7 @@ static double *calibrate(const Search *search, AfcPath *path)
         overall = NAN;
     for (int phase = 0; phase < afc_min(period, n); phase++) {
         double own = tame_deviation(errors + phase, n - phase, period, &count);
-        double trust = count < 2 * SEASON_DOUBT ? 0 : count / (count + SEASON_DOUBT);
+        double trust = count < 2 * EQUAL_SEASONS ? 0 : count / (count + EQUAL_SEASONS);
         double factor = sqrt(trust * own * own + (1 - trust) * overall * overall);
         if (has_own && overall < LEAST_OWN_SPREAD)
             factor *= LEAST_OWN_SPREAD / fmax(overall, 1e-100);
@@ -124,27 +166,24 @@ static double *calibrate(const Search *search, AfcPath *path)
 }
 
 /* What each slot is, should it lie outside its interval. */
-static const char **name_slots(const AfcClean *clean, int blind)
+static const char **name_slots(const Search *search)
 {
-    const char **kinds = AFC_NEW(const char *, clean->n);
-    for (int t = 0; t < clean->n; t++)
-        kinds[t] =
-            afc_is_idle(&clean->zeros, t) || t <= blind ? nullptr : afc_event_names[AFC_SPIKE];
-    for (const AfcEvent *event = clean->events.at; event < clean->events.at + clean->events.count;
-         event++)
-        for (int t = event->first; t < afc_max(event->end, event->first + 1); t++)
-            kinds[t] = afc_event_names[event->kind];
-    if (clean->zeros.closed_from < clean->n)
-        kinds[clean->zeros.closed_from] = afc_event_names[AFC_SHIFT];
+    const char **kinds = AFC_NEW(const char *, search->clean.n);
+    for (int t = 0; t < search->clean.n; t++) {
+        kinds[t] = afc_event_names[search->events[t]];
+        if (!kinds[t] && t > search->blind && t < search->operating.closed_from &&
+            !is_idle(search, t))
+            kinds[t] = afc_event_names[AFC_SPIKE];
+    }
     return kinds;
 }
 
 /* Each fit goes back to the level that stood before its slot. */
-static void lower_to_own_level(const Search *search, const char *const *kinds, AfcPath *path)
+static void lower_to_own_level(const Search *search, AfcPath *path)
 {
     const AfcClean *clean = &search->clean;
     for (int t = 0; t < clean->n; t++) {
-        double lift = clean->lift[t > 0 && kinds[t] == afc_event_names[AFC_SHIFT] ? t - 1 : t];
+        double lift = clean->lift[t > 0 && search->events[t] != AFC_NO_EVENT ? t - 1 : t];
         if (isnan(path->value[t]) && isnan(clean->known[t]))
             path->value[t] = search->repaired[t];
         if (lift == 0)
@@ -158,7 +197,7 @@ static void lower_to_own_level(const Search *search, const char *const *kinds, A
 static bool repair_wild_values(Search *search, const double *errors, const AfcPath *path)
 {
     bool found = false;
-    for (int t = 1; t < search->clean.n && !search->clean.zeros.intermittent; t++)
+    for (int t = 1; t < search->clean.n && !search->operating.is_intermittent; t++)
         if (errors[t] > WILD_DEVIATIONS && !(errors[t - 1] > WILD_DEVIATIONS) &&
             !isnan(search->clean.known[t]) && path->value[t] * search->repaired[t] > 0) {
             search->repaired[t] = path->value[t];
@@ -190,9 +229,7 @@ AfcStatus afc_find_anomalies(const AfcModel *model, const AfcData *data, double 
                             "Look for extreme values, or fit again.");
     search.seasons = afc_choose_seasons(&plain, 0);
     search.blind = plain.n >= 2 * search.seasons.period ? search.seasons.period : 0;
-    search.clean = afc_clean(&plain, search.seasons, AFC_CLEAN_ALL);
-    repair(&search);
-    if (search.clean.events.count > 0 || search.clean.zeros.closed_from < plain.n)
+    if (repair(&search, plain))
         AFC_TRY(run_on_repaired(model, &search, expected));
     const double *errors = calibrate(&search, expected->path);
     if (repair_wild_values(&search, errors, expected->path)) {
@@ -202,10 +239,10 @@ AfcStatus afc_find_anomalies(const AfcModel *model, const AfcData *data, double 
 
     anomalies->deviate = -afc_deviate(expected, (1 - level) / 2);
     /* Sparse counts are far from normal. */
-    if (search.clean.zeros.intermittent)
+    if (search.operating.is_intermittent)
         anomalies->deviate = fmax(anomalies->deviate, afc_quantile(errors, plain.n, level));
-    anomalies->kinds = name_slots(&search.clean, search.blind);
-    lower_to_own_level(&search, anomalies->kinds, expected->path);
+    anomalies->kinds = name_slots(&search);
+    lower_to_own_level(&search, expected->path);
     for (int t = 0; t < plain.n; t++) {
         if (t % 4096 == 0)
             afc_check_interrupts();

@@ -3,7 +3,6 @@
 #define AFC_ANOMALIES_H
 
 #include "analysis/forecast.h"
-#include "kinds/auto/history/events.h"
 
 typedef struct AfcAnomalies {
     AfcForecast expected; /* its path holds the value and spread of each slot of the history */

@@ -5,7 +5,7 @@
 
 constexpr int FEWEST_CYCLES = 3;     /* that must lack a time before it is called unobserved */
 constexpr double MOST_CHANCE = 0.05; /* that random gaps make any time of a cycle look so */
-constexpr double SELDOM = 0.1;       /* a share of the cycles */
+constexpr int SELDOM = 13;           /* at most one value in so many cycles */
 
 /* How often one time of a cycle has come in the history, and how often it had a value. */
 typedef struct Attendance {
@@ -14,7 +14,7 @@ typedef struct Attendance {
 
 static bool is_seldom_observed(Attendance time)
 {
-    return time.known <= SELDOM * time.cycles;
+    return time.known <= time.cycles / SELDOM;
 }
 
 /* Chernoff's bound on the logarithm of the chance of so few values, given the share of gaps. */
@@ -54,8 +54,9 @@ static bool mark_unobserved(const AfcData *data, double period, bool *unobserved
             gaps += times[p].cycles - times[p].known;
         }
     /* Rows that begin just after such times and end just before them, as two summers do. */
-    int edges = (times[place_in_cycle(first - 1, period)].known == 0) +
-                (times[place_in_cycle(end, period)].known == 0);
+    Attendance before = times[place_in_cycle(first - 1, period)],
+               after = times[place_in_cycle(end, period)];
+    int edges = (before.cycles > 0 && before.known == 0) + (after.cycles > 0 && after.known == 0);
 
     bool found = false;
     for (int t = first; t < data->n + data->horizon; t++) {

@@ -103,7 +103,7 @@ SELECT is_close(max(abs(forecast / base(96 + step) - 1)), 0, 0.02, 'a fitted mod
 FROM forecast(planted('CASE t WHEN 90 THEN 0 ELSE y END', 96), 12, fit(planted('y')));
 SELECT is_close(forecast, base(73) - 1000, 15, 'a model fitted to positive values meets negative ones')
 FROM forecast(planted('y - 1000'), 1, fit(planted('y')));
-SELECT fails_like(format('SELECT forecast(planted(''y''), 1, %L)', fit(planted('y'))::jsonb #- '{state,members,0,bank}'), '22023:%bank%', 'a member without its bank');
+SELECT fails_like(format('SELECT forecast(planted(''y''), 1, %L)', fit(planted('y'))::jsonb #- '{state,members,0,mixture}'), '22023:%mixture%', 'a member without its mixture');
 
 -- A history longer than the window that forecasts rest on
 CREATE TABLE long AS SELECT series(date '1990-01-01' + t, 100 + 10 * (t % 7) + noise(t)) AS s FROM generate_series(1, 10000) AS t;

@@ -1,6 +1,7 @@
 /*
- * auto(): takes the effects of regressors, holidays and the calendar out of the series, cleans what
- * is left, and averages several forecasts of that. docs/models/auto.md gives the method.
+ * auto(): takes the effects of regressors, holidays and the calendar out of the series, explains
+ * the events in what is left, and averages several forecasts of that. docs/models/auto.md gives the
+ * method.
  */
 #include "kinds/auto/regression.h"
 #include "kinds/auto/state.h"
@@ -76,17 +77,13 @@ static AfcStatus fit(AfcModel *model, const AfcData *data, AfcPurpose purpose)
     AfcData history = afc_auto_history(data, from, state->unit);
 
     AfcDesign design;
-    AFC_TRY(afc_design(&history, options->holidays, &design));
-    state->effects = afc_first_effects(&design, seasons);
-    bool has_effects = design.calendar || data->regressors + design.holidays.count > 0;
-    AfcData plain = afc_without_effects(&state->effects, &design);
-    /* Until the calendar is known, one of its peaks would pass for a spike. */
-    for (int depth = AFC_CLEAN_GROSS; has_effects && depth <= AFC_CLEAN_ALL; depth++) {
-        AfcClean clean = afc_clean(&plain, seasons, (AfcCleaning)depth);
-        afc_refine_effects(&state->effects, &design, &clean, seasons);
-        plain = afc_without_effects(&state->effects, &design);
-    }
-    AfcClean clean = afc_clean(&plain, seasons, AFC_CLEAN_ALL);
+    AFC_TRY(afc_design(&history, state->unit, options->holidays, &design));
+    state->effects = afc_fit_effects(&design, seasons, purpose == AFC_TO_KEEP);
+    AfcData plain =
+        afc_without_effects(&state->effects, &design, afc_sum_effects(&state->effects, &design));
+    if (afc_count_known(plain.y, plain.n) == 0)
+        return afc_fail(AFC_NUMERICAL, "the effects of the regressors are not finite");
+    AfcClean clean = afc_clean(&plain, seasons, design.count, LEAST_NOISE);
     state->members = afc_ensemble_fit(&clean, &plain, seasons);
     return AFC_OK;
 }
@@ -97,6 +94,7 @@ const AfcKind afc_auto_kind = {
     .options = AFC_RECORD_OF(AfcAutoOptions, option_fields),
     .state = AFC_RECORD_OF(AfcAutoState, state_fields),
     .check = check,
+    .from_format_1 = &afc_auto_from_format_1,
     .fit = fit,
     .run = afc_auto_run,
     .describe = afc_auto_describe,

@@ -38,11 +38,22 @@ void afc_auto_title(const AfcModel *model, AfcPath *path)
     afc_path_title(path, seasons[0] ? "Auto(%s)[%s]" : "Auto(%s)%s", parts, seasons);
 }
 
-static void report_terms(AfcReport *report, const char *const *names, int count, AfcReals values,
-                         double unit)
+/* Effect j of the regressors, the holidays and the calendar in turn. */
+static void report_effect(AfcReport *report, const AfcAutoState *state, const char *name,
+                          double value, int j)
 {
-    for (int j = 0; j < afc_min(count, values.count); j++)
-        afc_report_term(report, names[j], unit * values.at[j], NAN, 0);
+    const AfcEffects *effects = &state->effects;
+    double unit = effects->scale.logarithmic ? 1 : state->unit;
+    double error = j < effects->errors.count ? effects->errors.at[j] : NAN;
+    afc_report_term(report, name, unit * value, unit * error, INFINITY);
+    if (j < effects->least.count && !isnan(effects->least.at[j]))
+        afc_report_statistic(report, afc_format("%s in logarithms", name), 1);
+    if (j < effects->closings.count && effects->closings.at[j] != AFC_NEVER_CLOSES)
+        afc_report_statistic(
+            report,
+            afc_format("y is 0 where %s is %s", name,
+                       effects->closings.at[j] == AFC_CLOSES_AT_ZERO ? "0" : "not"),
+            1);
 }
 
 void afc_auto_describe(const AfcModel *model, AfcReport *report)
@@ -50,14 +61,16 @@ void afc_auto_describe(const AfcModel *model, AfcReport *report)
     const AfcAutoOptions *options = model->options;
     const AfcAutoState *state = model->state;
     const AfcEffects *effects = &state->effects;
-    double unit = effects->scale.logarithmic ? 1 : state->unit;
     AfcStep step = afc_training_step(&model->training);
     AfcHolidayColumns holidays = afc_holiday_names(options->holidays, step);
-    report_terms(report, report->names, report->name_count, effects->regressors, unit);
-    report_terms(report, holidays.names, holidays.count, effects->holidays, unit);
+    int regressors = effects->regressors.count, given = regressors + effects->holidays.count;
+    for (int j = 0; j < afc_min(report->name_count, regressors); j++)
+        report_effect(report, state, report->names[j], effects->regressors.at[j], j);
+    for (int j = 0; j < afc_min(holidays.count, effects->holidays.count); j++)
+        report_effect(report, state, holidays.names[j], effects->holidays.at[j], regressors + j);
     for (int j = 0; j < effects->calendar.count; j++)
         if (effects->calendar.at[j] != 0)
-            afc_report_term(report, afc_calendar_terms[j], unit * effects->calendar.at[j], NAN, 0);
+            report_effect(report, state, afc_calendar_terms[j], effects->calendar.at[j], given + j);
 
     afc_report_statistic(report, "period", state->seasons.period);
     afc_report_statistic(report, "long_period", state->seasons.long_period);

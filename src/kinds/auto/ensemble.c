@@ -2,22 +2,17 @@
 
 #include "numeric/stats/summary.h"
 
-constexpr double ERROR_POWER =
-    12.0; /* a member's weight falls with this power of its one-step error */
-constexpr double FINE_ERROR_POWER = 4.0;
-constexpr int FEWEST_JUDGED = 6;
+constexpr double FEWEST_JUDGED = 6; /* values, below which the errors count for less */
 constexpr int JUDGED_VALUES = 400;
-constexpr double LEAST_SHARE = 0.02;
+constexpr double LEAST_SHARE =
+    0.02;                          /* is taken off each weight, which drops the lightest members */
+constexpr double CYCLE_ODDS = 3.0; /* of a member against the structural one, before any data */
+constexpr double YEAR_ODDS = 6.0;
+constexpr double LAGS_ODDS = 6.0;
 
-constexpr double YEARLY_LOG_FAVOUR = 0.01;
-constexpr double CYCLE_FAVOUR = 3.0;
-constexpr double YEAR_FAVOUR = 6.0;
-constexpr double LAGS_FAVOUR = 6.0;
-constexpr int LAGS_FROM_PERIOD = 13;
-
-static void propose(AfcMembers *members, AfcMethod method, int cycle, double favour)
+static void propose(AfcMembers *members, AfcMethod method, int cycle, double odds)
 {
-    AFC_APPEND(*members, (AfcMember){.method = (int)method, .weight = favour, .cycle = cycle});
+    AFC_APPEND(*members, (AfcMember){.method = (int)method, .weight = odds, .cycle = cycle});
 }
 
 /* Each method that the seasons allow, on both scales, with its weight before any data. */
@@ -25,47 +20,47 @@ static AfcMembers candidates(const AfcClean *clean, const AfcData *data, AfcSeas
 {
     AfcMembers members = {0, AFC_NEW(AfcMember, AFC_MOST_MEMBERS)};
     propose(&members, AFC_STRUCTURAL, 1, 1);
-    if (seasons.period > afc_bank_period(seasons))
-        propose(&members, AFC_BY_CYCLE, seasons.period, CYCLE_FAVOUR);
+    if (seasons.period > afc_filtered_period(seasons))
+        propose(&members, AFC_BY_CYCLE, seasons.period, CYCLE_ODDS);
     if (seasons.long_period > seasons.period)
-        propose(&members, AFC_BY_CYCLE, seasons.long_period, CYCLE_FAVOUR);
-    if (clean->zeros.intermittent)
-        return members;
+        propose(&members, AFC_BY_CYCLE, seasons.long_period, CYCLE_ODDS);
     if (seasons.yearly)
-        propose(&members, AFC_BY_YEAR, 1, YEAR_FAVOUR);
-    if (seasons.period >= LAGS_FROM_PERIOD)
-        propose(&members, AFC_BY_LAGS, 1, LAGS_FAVOUR);
+        propose(&members, AFC_BY_YEAR, 1, YEAR_ODDS);
+    if (seasons.period > 12)
+        propose(&members, AFC_BY_LAGS, 1, LAGS_ODDS);
 
-    /* Over years, steady growth by a share seldom lasts. */
-    double favour = afc_pace(data->step, seasons) == AFC_YEARLY_PACE ? YEARLY_LOG_FAVOUR : 1;
     AfcScale scale = afc_choose_scale(clean->known, data->n);
+    scale.offset = LOGARITHM_OFFSET * afc_mean(clean->known, data->n);
     for (int i = 0, linear = members.count; scale.logarithmic && i < linear; i++) {
         members.count++;
         AfcMember *twin = &members.at[members.count - 1];
         *twin = members.at[i];
         twin->scale = scale;
-        twin->weight *= favour;
+        twin->weight *= exp(LOGARITHM_ODDS[clean->frequency]);
     }
     return members;
 }
 
-/* Mean absolute one-step errors, over the latest values that every member has a fit for. */
-static void measure_errors(AfcMembers members, const AfcClean *clean, const AfcData *data,
-                           int first, double *errors)
+/*
+ * Absolute errors, one step and several steps ahead, over the latest values after the first cycle
+ * that every member has fits for. Returns the count of those values.
+ */
+static double measure_errors(const AfcPrediction *fits, int count, const AfcClean *clean,
+                             int period, double *errors)
 {
-    AfcScope *scope = afc_scope_open();
-    const double *fits[AFC_MOST_MEMBERS];
-    for (int i = 0; i < members.count; i++)
-        fits[i] = afc_member_run(&members.at[i], clean, data).mean;
-    for (int t = data->n - 1, judged = 0; t >= first && judged < JUDGED_VALUES; t--) {
-        bool is_shared = !isnan(clean->known[t]);
-        for (int i = 0; i < members.count; i++)
-            is_shared = is_shared && fits[i] && !isnan(fits[i][t]);
-        for (int i = 0; is_shared && i < members.count; i++)
-            errors[i] += fabs(clean->known[t] - fits[i][t]);
-        judged += is_shared;
+    double judged = 0;
+    for (int t = clean->n - 1; t > period + 1 && judged < JUDGED_VALUES; t--) {
+        double any = clean->known[t], trust = clean->events.trust[t];
+        for (int i = 0; i < count; i++)
+            any += fits[i].mean[t] + fits[i].ahead[t];
+        if (isnan(any))
+            continue;
+        for (int i = 0; i < count; i++)
+            errors[i] += trust * ((1 - HORIZON_SHARE) * fabs(clean->known[t] - fits[i].mean[t]) +
+                                  HORIZON_SHARE * fabs(clean->known[t] - fits[i].ahead[t]));
+        judged += trust;
     }
-    afc_scope_close(scope);
+    return judged;
 }
 
 static void share_out(AfcMembers members)
@@ -80,24 +75,28 @@ static void share_out(AfcMembers members)
 AfcMembers afc_ensemble_fit(const AfcClean *clean, const AfcData *data, AfcSeasons seasons)
 {
     AfcMembers tried = candidates(clean, data, seasons), members = {0, tried.at};
-    for (int i = 0; i < tried.count; i++)
-        if (afc_member_fit(&tried.at[i], clean, data, seasons))
+    AfcPrediction fits[AFC_MOST_MEMBERS];
+    for (int i = 0; i < tried.count; i++) {
+        fits[members.count] = afc_member_fit(&tried.at[i], clean, data, seasons);
+        if (fits[members.count].mean)
             AFC_APPEND(members, tried.at[i]);
+    }
 
     double errors[AFC_MOST_MEMBERS] = {}, least, greatest;
-    /* Every member is blind through the first cycle. */
-    int first = afc_min(afc_bank_period(seasons) + 2, afc_max(data->n - FEWEST_JUDGED, 0));
-    measure_errors(members, clean, data, first, errors);
+    double judged =
+        measure_errors(fits, members.count, clean, afc_filtered_period(seasons), errors);
     afc_range(errors, members.count, &least, &greatest);
-    double power = afc_pace(data->step, seasons) == AFC_FINE_PACE ? FINE_ERROR_POWER : ERROR_POWER;
+    double power = MEMBER_POWER[clean->frequency] * judged / (judged + FEWEST_JUDGED);
     for (int i = 0; i < members.count; i++)
         members.at[i].weight *= pow((least + 1e-9) / (errors[i] + 1e-9), power);
     share_out(members);
 
-    AfcMembers kept = {1, members.at};
-    for (int i = 1; i < members.count; i++)
-        if (members.at[i].weight >= LEAST_SHARE)
+    AfcMembers kept = {0, members.at};
+    for (int i = 0; i < members.count; i++) {
+        members.at[i].weight = fmax(members.at[i].weight - LEAST_SHARE, 1e-30);
+        if (i == 0 || members.at[i].weight > 1e-30)
             AFC_APPEND(kept, members.at[i]);
+    }
     share_out(kept);
     return kept;
 }
@@ -141,7 +140,7 @@ AfcPrediction afc_ensemble_run(AfcMembers members, const AfcClean *clean, const 
         if (!each[i].mean)
             continue;
         total += member->weight;
-        proportional += member->scale.logarithmic && member->scale.offset == 0 ? member->weight : 0;
+        proportional += member->scale.logarithmic ? member->weight : 0;
         for (int j = 0; j < lags; j++)
             blend.memory[j] += member->weight * each[i].memory[j];
     }
@@ -149,6 +148,6 @@ AfcPrediction afc_ensemble_run(AfcMembers members, const AfcClean *clean, const 
     for (int t = 0; t < length; t++)
         blend_slot(members, each, t, &blend);
     afc_scope_close(scope);
-    *power = total > 0 ? 1 - proportional / total : 1;
+    *power = total > 0 ? 1 - PROPORTIONAL * proportional / total : 1;
     return blend;
 }

@@ -4,16 +4,13 @@
 #include "kinds/auto/structural.h"
 #include "numeric/stats/summary.h"
 
-constexpr int DRAWS = 160;
-constexpr int FINE_DRAWS = 48;
-constexpr int FITTED_VALUES = 600;
-constexpr int REACHES_IN_CYCLE = 10;
-constexpr double MERIT_POWER = 1.5;
+constexpr int DRAWS = 64;
+constexpr int FINE_DRAWS = 32;
+constexpr int REACHES_IN_CYCLE = 10; /* a course is judged by movements over this part of it */
+constexpr double MERIT_POWER = 1.5;  /* of the variance that it removes, in the member's weight */
 constexpr double MOST_MERIT = 12.0;
-constexpr double GUIDE_BOOST =
-    1.25; /* the regression understates a slow cycle beside a fast noise */
-constexpr double MOST_LEAP = 2.0;
-constexpr int FEWEST_GUIDED = 4;
+constexpr double COURSE_BOOST = 1.25; /* a regression understates a slow cycle beside fast noise */
+constexpr int FEWEST_FITTED = 4;
 constexpr double WIDEST_DEVIATION = 3.0; /* in logarithms */
 
 const char *const afc_method_names[] = {"structural", "earlier cycles", "earlier years",
@@ -25,7 +22,7 @@ static const AfcField member_fields[] = {
     AFC_RECORD(AfcMember, scale, afc_scale_record),
     AFC_INT(AfcMember, cycle, 1, AFC_MAX_PERIOD),
     AFC_REAL(AfcMember, share, 0, 1),
-    AFC_RECORDS(AfcMember, bank, afc_bank_record, AFC_LIST(1, 1), AFC_OPTIONAL),
+    AFC_RECORDS(AfcMember, mixture, afc_mixture_record, AFC_LIST(1, 1), AFC_OPTIONAL),
     AFC_RECORDS(AfcMember, lagged, afc_lags_record, AFC_LIST(1, 1), AFC_OPTIONAL),
 };
 
@@ -34,45 +31,40 @@ AFC_DEFINE_RECORD(afc_member_record, AfcMember, member_fields);
 AfcStatus afc_member_check(const AfcMember *member)
 {
     if (member->method != AFC_BY_LAGS)
-        return afc_expect_count("bank", member->bank.count, 1);
+        return afc_expect_count("mixture", member->mixture.count, 1);
     AFC_TRY(afc_expect_count("lagged", member->lagged.count, 1));
     return afc_expect_count("weights", member->lagged.at->weights.count,
                             member->lagged.at->lags.count);
 }
 
-AfcPace afc_pace(AfcStep step, AfcSeasons seasons)
-{
-    double days = afc_step_days(step);
-    if (days < 28 || seasons.period > 12)
-        return AFC_FINE_PACE;
-    if (days < 60 || seasons.period > 6)
-        return AFC_MONTHLY_PACE;
-    return days < 200 || seasons.period > 1 ? AFC_QUARTERLY_PACE : AFC_YEARLY_PACE;
-}
-
-int afc_bank_period(AfcSeasons seasons)
+int afc_filtered_period(AfcSeasons seasons)
 {
     return seasons.period <= AFC_MAX_STRUCTURAL_PERIOD ? seasons.period : 1;
 }
 
 /* NULL for a method without one. */
-static const double *guide_of(const AfcMember *member, const AfcClean *clean, const AfcData *data)
+static const double *course_of(const AfcMember *member, const AfcClean *clean, const AfcData *data)
 {
-    if (member->method == AFC_STRUCTURAL)
+    if (member->method == AFC_STRUCTURAL || member->method == AFC_BY_LAGS)
         return nullptr;
     const double *z = afc_scaled(member->scale, clean->filled, data->n);
     return member->method == AFC_BY_YEAR
-               ? afc_year_guide(z, clean->known, data)
+               ? afc_year_guide(z, clean->usual, data)
                : afc_cycle_guide(z, data->n, data->horizon, member->cycle);
 }
 
-static AfcBankInput bank_input(const AfcMember *member, const AfcClean *clean, const double *guide,
-                               int n)
+static AfcMixtureInput mixture_input(const AfcMember *member, const AfcClean *clean,
+                                     const double *course, int n)
 {
     double *z = afc_scaled(member->scale, clean->known, n);
-    for (int t = 0; guide && t < n; t++)
-        z[t] -= member->share * guide[t];
-    return (AfcBankInput){z, n, clean->restarts};
+    for (int t = 0; course && t < n; t++)
+        z[t] -= member->share * course[t];
+    return (AfcMixtureInput){z,
+                             n,
+                             clean->events.trust,
+                             clean->events.shift,
+                             member->scale.logarithmic,
+                             clean->frequency};
 }
 
 /* How much of the movement over a quarter of the cycle is more than that over one short period. */
@@ -85,97 +77,94 @@ static double slow_share(const double *z, int n, int period, int cycle)
             slow += afc_square(z[t] - z[t - reach]);
             fast += afc_square(z[t] - z[t - period]);
         }
-    return afc_clamp(GUIDE_BOOST * (1 - fast / slow), 0, 1);
+    return afc_clamp(COURSE_BOOST * (1 - fast / slow), 0, 1);
 }
 
 /*
- * One step ahead a smooth cycle hardly matters, so a guide is judged by the movements over a part
+ * One step ahead a smooth cycle hardly matters, so a course is judged by the movements over a part
  * of its cycle. Their regression gives the share of it to follow, which is small if it is mostly
  * noise, and how much that accounts for changes the member's weight.
  */
-static void judge_guide(AfcMember *member, const double *z, const double *guide,
-                        const AfcData *data, int period)
+static void judge_course(AfcMember *member, const double *z, const double *course,
+                         const AfcData *data, int period)
 {
     int cycle = member->method == AFC_BY_YEAR ? afc_steps_in_year(data->step) : member->cycle;
     int reach = period * afc_max(1, cycle / (REACHES_IN_CYCLE * period));
-    double of_z = 1e-18, products = 1e-18, of_guide = 1e-18, count = 0;
+    double of_z = 1e-18, products = 1e-18, of_course = 1e-18, count = 0;
     for (int t = afc_max(reach, data->n - 2 * cycle); t < data->n; t++) {
-        double movement = z[t] - z[t - reach], foreseen = guide[t] - guide[t - reach];
+        double movement = z[t] - z[t - reach], foreseen = course[t] - course[t - reach];
         if (isnan(movement + foreseen))
             continue;
         of_z += movement * movement;
         products += movement * foreseen;
-        of_guide += foreseen * foreseen;
+        of_course += foreseen * foreseen;
         count++;
     }
     double trust = count / (count + (member->method == AFC_BY_YEAR ? 3 : 1) * reach);
-    double share = afc_clamp(GUIDE_BOOST * products / of_guide, 0, 1);
+    double share = afc_clamp(COURSE_BOOST * products / of_course, 0, 1);
     double expected = member->method == AFC_BY_YEAR ? slow_share(z, data->n, period, cycle) : 1;
     member->share = share = trust * share + (1 - trust) * expected;
-    double left = fmax(of_z - share * (2 * products - share * of_guide), of_z / MOST_MERIT);
+    double left = fmax(of_z - share * (2 * products - share * of_course), of_z / MOST_MERIT);
     member->weight *= pow(of_z / left, MERIT_POWER * trust);
 }
 
-bool afc_member_fit(AfcMember *member, const AfcClean *clean, const AfcData *data,
-                    AfcSeasons seasons)
+/* Adds the course's share to values on the member's scale, and turns them into y's units. */
+static void restore(const AfcMember *member, const double *course, double *values, int length)
 {
-    int n = data->n;
-    if (member->method == AFC_BY_LAGS) {
-        member->lagged.at = AFC_NEW(AfcLags, member->lagged.count = 1);
-        return afc_lags_fit(member->lagged.at, afc_scaled(member->scale, clean->filled, n),
-                            clean->known, n, seasons);
-    }
-    const double *guide = guide_of(member, clean, data);
-    if (guide)
-        judge_guide(member, afc_scaled(member->scale, clean->known, n), guide, data,
-                    afc_bank_period(seasons));
-    AfcBankInput input = bank_input(member, clean, guide, n);
-    if (guide && afc_count_known(input.z, n) < FEWEST_GUIDED)
-        return false;
-
-    AfcPace pace = afc_pace(data->step, seasons);
-    member->bank.at = AFC_NEW(AfcBank, member->bank.count = 1);
-    afc_bank_fit(member->bank.at, afc_latest_values(input, FITTED_VALUES), afc_bank_period(seasons),
-                 clean->zeros.intermittent ? AFC_TRENDLESS : pace,
-                 pace == AFC_FINE_PACE ? FINE_DRAWS : DRAWS);
-    return true;
+    for (int t = 0; t < length; t++)
+        values[t] =
+            afc_unscaled(member->scale, values[t] + (course ? member->share * course[t] : 0));
 }
 
-static AfcPrediction run_on_scale(const AfcMember *member, const AfcClean *clean,
-                                  const AfcData *data)
+AfcPrediction afc_member_fit(AfcMember *member, const AfcClean *clean, const AfcData *data,
+                             AfcSeasons seasons)
 {
-    int n = data->n, length = n + data->horizon;
-    if (member->method == AFC_BY_LAGS)
-        return afc_lags_run(member->lagged.at, afc_scaled(member->scale, clean->filled, n), n,
-                            data->horizon);
-    const double *guide = guide_of(member, clean, data);
-    AfcBankInput input = bank_input(member, clean, guide, n);
-    if (afc_count_known(input.z, n) == 0)
-        return (AfcPrediction){};
-    AfcPrediction prediction = afc_bank_run(member->bank.at, input, data->horizon);
-    double centre = guide ? afc_mean(guide, n) : 0;
-    for (int t = 0; guide && t < length; t++) {
-        prediction.mean[t] += member->share * guide[t];
-        prediction.seasonal[t] += member->share * (guide[t] - centre);
+    int n = data->n, period = afc_filtered_period(seasons);
+    AfcPrediction fits = {};
+    if (member->method == AFC_BY_LAGS) {
+        member->lagged.at = AFC_NEW(AfcLags, member->lagged.count = 1);
+        if (afc_lags_fit(member->lagged.at, afc_scaled(member->scale, clean->filled, n),
+                         clean->known, n, seasons))
+            fits = afc_member_run(member, clean, data);
+        fits.ahead = fits.mean;
+        return fits;
     }
-    return prediction;
+    const double *course = course_of(member, clean, data);
+    if (course)
+        judge_course(member, afc_scaled(member->scale, clean->usual, n), course, data, period);
+    AfcMixtureInput input = mixture_input(member, clean, course, n);
+    if (course && afc_count_known(input.z, n) < FEWEST_FITTED)
+        return fits;
+    member->mixture.at = AFC_NEW(AfcMixture, member->mixture.count = 1);
+    afc_mixture_fit(member->mixture.at, input, period,
+                    clean->frequency == AFC_MORE_OFTEN ? FINE_DRAWS : DRAWS, &fits);
+    restore(member, course, fits.mean, n);
+    restore(member, course, fits.ahead, n);
+    return fits;
 }
 
 AfcPrediction afc_member_run(const AfcMember *member, const AfcClean *clean, const AfcData *data)
 {
-    AfcScale scale = member->scale;
-    if (!afc_scale_suits(scale, clean->known, data->n))
-        return (AfcPrediction){};
-    AfcPrediction prediction = run_on_scale(member, clean, data);
-    double least, greatest;
-    afc_range(clean->known, data->n, &least, &greatest);
-    for (int t = 0; prediction.mean && scale.logarithmic && t < data->n + data->horizon; t++) {
-        /* No growth stays exponential, least of all one read from a few values. */
-        double ahead = afc_max(t - data->n + 2, 1),
-               most = MOST_LEAP * greatest * ahead * sqrt(ahead);
-        prediction.mean[t] =
-            afc_clamp(afc_unscaled(scale, prediction.mean[t]), -scale.offset, most);
-        double slope = prediction.mean[t] + scale.offset;
+    int n = data->n, length = n + data->horizon;
+    AfcPrediction prediction = {};
+    if (!afc_scale_suits(member->scale, clean->known, n))
+        return prediction;
+    const double *course = course_of(member, clean, data);
+    if (member->method == AFC_BY_LAGS) {
+        prediction = afc_lags_run(member->lagged.at, afc_scaled(member->scale, clean->filled, n), n,
+                                  data->horizon);
+    } else {
+        AfcMixtureInput input = mixture_input(member, clean, course, n);
+        if (afc_count_known(input.z, n) == 0)
+            return prediction;
+        prediction = afc_mixture_run(member->mixture.at, input, data->horizon);
+    }
+    double centre = course ? afc_mean(course, n) : 0;
+    for (int t = 0; course && t < length; t++)
+        prediction.seasonal[t] += member->share * (course[t] - centre);
+    restore(member, course, prediction.mean, length);
+    for (int t = 0; member->scale.logarithmic && t < length; t++) {
+        double slope = prediction.mean[t] + member->scale.offset;
         prediction.deviation[t] = slope * fmin(prediction.deviation[t], WIDEST_DEVIATION);
         if (prediction.seasonal)
             prediction.seasonal[t] = -slope * expm1(fmin(-prediction.seasonal[t], 50));

@@ -3,150 +3,133 @@
 #include "numeric/stats/summary.h"
 
 constexpr double SHARE_WITHOUT_SEASON = 0.15;
-constexpr double SHARE_WITH_OWN_DRIFT = 0.25;
-constexpr double STRONG_PATTERN = 1.0;
+constexpr double SHARE_WITH_OWN_DRIFT = 0.25; /* a trend may dwarf the noise, beyond any range */
 constexpr double LEAST_UNIT =
-    1e-5; /* of the series' range: the filter's arithmetic holds down to this */
-constexpr double BLIND_UNIT = 0.15; /* when there are too few values to measure one */
-constexpr int FEWEST_CHANGES = 4;
+    1e-5; /* of the series' range: the filter's arithmetic holds to this */
+constexpr double BLIND_CHANGE = 0.3; /* what is assumed of a change before any is seen */
+constexpr double NOISY_UNIT = 0.2;   /* the error, over the mean, that is half way to noisy */
+constexpr double FEW_CHANGES = 6;    /* by which such assumptions have faded */
 
-typedef struct Range {
-    double low, high;
-} Range;
+/* Rough sizes, which put the prior on the series' own scale. */
+typedef struct Sizes {
+    double unit;    /* of a one-step error */
+    double drift;   /* the mean step, in units */
+    double pattern; /* the variance of the seasons, in units squared */
+    double changes; /* the count of those that they rest on */
+} Sizes;
 
-/*
- * Variances are powers of ten: of the noise for level and swing, else of all three together. The
- * ranges were chosen by the accuracy of forecasts on the panels of docs/performance.md.
- */
-typedef struct Prior {
-    Range level, swing, slope, season, drift;
-    Range damping, persistence, echo, smoothness;
-    double fading;
-} Prior;
+typedef struct Moments {
+    double weight, sum, squares;
+} Moments;
 
-/* A monthly series with a strong season is mostly traffic, whose growth comes in long spells. */
-enum { MONTHLY_WEAK_SEASON = AFC_TRENDLESS + 1 };
-
-/* clang-format off */
-static const Prior priors[] = {
-    /*   level        swing       slope          season        drift
-         damping      persistence echo           smoothness    fading */
-    [AFC_YEARLY_PACE] =
-        {{0, 3},      {-2, 0.5},   {-2, 0.5},    {-2.5, -0.5}, {-2, 0.2},
-         {0.4, 0.9},  {0.4, 0.95}, {0, 0},       {0, 0},       0.1},
-    [AFC_QUARTERLY_PACE] =
-        {{-1.5, 1.5}, {-1.5, 1},   {-3, -0.3},   {-2.5, -0.5}, {-3, -0.6},
-         {0.5, 0.95}, {0.3, 0.9},  {0, 0.6},     {0, 0.4},     0.03},
-    [AFC_MONTHLY_PACE] =
-        {{-2.5, 0.7}, {-0.5, 1},   {-4.5, -2.3}, {-2.3, -0.2}, {-5, -2.2},
-         {0.9, 0.99}, {0.3, 0.9},  {0.3, 1},     {0, 0.9},     0},
-    [MONTHLY_WEAK_SEASON] =
-        {{-2.5, 0.7}, {-0.5, 1},   {-5.5, -1.5}, {-2.3, -0.2}, {-3.6, -1.1},
-         {0.6, 0.98}, {0.3, 0.9},  {0.2, 0.9},   {0, 0.9},     0},
-    [AFC_FINE_PACE] =
-        {{-3, 0.7},   {-1.5, 1.5}, {-6, -2},     {-2.5, 0},    {-7, -4},
-         {0.7, 0.98}, {0.4, 0.95}, {0, 0.7},     {0, 0},       0},
-    [AFC_TRENDLESS] =
-        {{-4, -1.5},  {-3, -1},    {-12, -12},   {-4, -1.5},   {-12, -12},
-         {0, 0},      {0.4, 0.95}, {0, 0},       {0, 0},       0},
-};
-/* clang-format on */
-
-/* Changes between neighbouring known values, each entered at the later one. */
-static double *changes_of(AfcBankInput input)
+static void include(Moments *moments, double value, double weight)
 {
-    double *change = afc_filled(NAN, (size_t)input.n);
-    for (int t = 0, last = -1; t < input.n; t++) {
-        last = input.restarts[t] ? -1 : last;
-        if (isnan(input.z[t]))
-            continue;
-        if (last >= 0)
-            change[t] = input.z[t] - input.z[last];
-        last = t;
-    }
-    return change;
+    moments->weight += weight;
+    moments->sum += weight * value;
+    moments->squares += weight * value * value;
 }
 
-/* Takes each season's mean out of the changes. Returns the variance of the pattern they trace. */
-static double take_out_seasons(double *change, int n, int period, int *estimated)
+/* From the changes between neighbouring values, each weighted by the trust in both. */
+static Sizes measure_sizes(AfcMixtureInput input, int period)
 {
-    double *pattern = AFC_NEW(double, period), height = 0;
+    Moments all = {1e-9}, *by_season = AFC_NEW(Moments, period);
+    for (int t = afc_first_known(input.z, input.n), last = t++; t < input.n; t++) {
+        if (isnan(input.z[t]))
+            continue;
+        double weight = input.trust[t] * input.trust[last] * (1 - input.shift[t]);
+        include(&all, input.z[t] - input.z[last], weight);
+        include(&by_season[t % period], input.z[t] - input.z[last], weight);
+        last = t;
+    }
+    double *pattern = AFC_NEW(double, period), height = 0, left = 0, freedom = all.weight;
     for (int phase = 0; phase < period; phase++) {
-        double sum = 0;
-        int count = 0;
-        for (int t = phase; t < n; t += period) {
-            sum += isnan(change[t]) ? 0 : change[t];
-            count += !isnan(change[t]);
-        }
-        pattern[phase] = height += count > 0 ? sum / count : 0;
-        for (int t = phase; count > 0 && t < n; t += period)
-            change[t] -= sum / count;
-        *estimated += count > 0;
+        Moments own = by_season[phase];
+        double mean = own.weight > 0 ? own.sum / fmax(own.weight, 1) : 0;
+        pattern[phase] = height += mean;
+        left += own.weight > 0 ? fmax(own.squares - own.sum * own.sum / own.weight, 0) : 0;
+        freedom -= fmin(own.weight, 1);
     }
     for (int phase = 0; phase < period; phase++)
         pattern[phase] -= height * (phase + 1) / period;
-    return period > 1 ? afc_square(afc_standard_deviation(pattern, period)) : 0;
-}
 
-AfcSizes afc_measure_sizes(AfcBankInput input, int period)
-{
-    double *change = changes_of(input), least, greatest;
-    int count = afc_count_known(change, input.n), estimated = 0;
-    double drift = count > 0 ? afc_mean(change, input.n) : 0;
-    double raw = count > 0 ? afc_root_mean_square(change, input.n) : 0;
-    double pattern = take_out_seasons(change, input.n, period, &estimated);
-    double unit = afc_root_mean_square(change, input.n) * sqrt(count / (1.5 * (count - estimated)));
-    if (count < FEWEST_CHANGES)
-        unit = hypot(raw, BLIND_UNIT / (1 + count));
-    else if (count - estimated < FEWEST_CHANGES / 2)
-        unit = raw / 2;
+    /* Until seasons have come twice, the changes themselves must stand in for both sizes. */
+    double blind = fmax(1 - all.weight / FEW_CHANGES, 0) * BLIND_CHANGE / (1 + all.weight);
+    double raw = all.squares / all.weight + blind * blind;
+    double belief = 2 * fmax(1 - freedom / FEW_CHANGES, 0), least, greatest;
+    double unit = sqrt((left / 1.5 + belief * afc_square(YOUNG_NOISE) * raw) / (freedom + belief));
     afc_range(input.z, input.n, &least, &greatest);
     unit = fmax(unit, fmax(LEAST_UNIT * (greatest - least), 1e-9));
-    return (AfcSizes){unit, drift / unit, fmax(pattern / afc_square(unit), 0.01)};
+    double variance = period > 1 ? afc_square(afc_standard_deviation(pattern, period)) : 0;
+    variance += afc_square(YOUNG_PATTERN) * raw * fmax(1 - all.weight / (2 * period), 0);
+    return (Sizes){unit, all.sum / all.weight / unit, variance / afc_square(unit) + 0.01,
+                   all.weight};
 }
 
-/* A Kronecker sequence, which fills the cube more evenly than random numbers do. */
+/* In (-1, 1), from a Kronecker sequence, which fills the cube more evenly than random numbers. */
 static double coordinate(int index, int dimension)
 {
     static const double primes[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31};
     double turns = 0.5 + index * sqrt(primes[dimension]);
-    return turns - floor(turns);
+    return 2 * (turns - (int)turns) - 1;
 }
 
-static double within(Range range, int index, int dimension)
+static double power_of_ten(double middle, double range, double place)
 {
-    return range.low + (range.high - range.low) * coordinate(index, dimension);
+    return exp(M_LN10 * (middle + range * place));
 }
 
-static double power_within(Range range, int index, int dimension)
+/* A number between 0 and 1, up to 80% of the way from the middle to the nearer end. */
+static double share_around(double middle, double place)
 {
-    return exp(M_LN10 * within(range, index, dimension));
+    return middle + 0.8 * fmin(middle, 1 - middle) * place;
 }
 
-AfcSetting afc_draw_setting(AfcPace pace, int period, AfcSizes sizes, int index)
+AfcSetting *afc_draw_settings(AfcMixtureInput input, int period, int count, double *unit)
 {
-    bool is_weak = pace == AFC_MONTHLY_PACE && sizes.pattern < STRONG_PATTERN;
-    const Prior *prior = &priors[is_weak ? MONTHLY_WEAK_SEASON : pace];
-    double level = power_within(prior->level, index, 0);
-    double swing = power_within(prior->swing, index, 1), total = 1 + level + swing;
-    AfcSetting setting = {.noise = 1 / total,
-                          .level = level / total,
-                          .swing = swing / total,
-                          .slope = power_within(prior->slope, index, 2),
-                          .drift = power_within(prior->drift, index, 4),
-                          .fading = prior->fading,
-                          .damping = within(prior->damping, index, 5),
-                          .persistence = within(prior->persistence, index, 6)};
-    if (period > 1 && coordinate(index, 7) >= SHARE_WITHOUT_SEASON) {
-        setting.season = power_within(prior->season, index, 3);
-        setting.pattern = sizes.pattern;
-        setting.echo = within(prior->echo, index, 10);
-        setting.smoothness = within(prior->smoothness, index, 9);
+    Sizes sizes = measure_sizes(input, period);
+    *unit = sizes.unit;
+    AfcFrequency f = input.frequency;
+    /* A monthly series with a strong season is mostly traffic, whose growth comes in long spells.
+     */
+    double weak = f == AFC_EACH_MONTH ? 1 / (1 + afc_square(sizes.pattern)) : 0;
+    double cycles = afc_square(sizes.changes * (f == AFC_EACH_MONTH ? 1 : 3) / YOUNG_VALUES);
+    double maturity = cycles / (1 + cycles);
+    double noisy = sizes.unit / (sizes.unit + NOISY_UNIT);
+    double usual_level = LEVEL_VARIANCE[f] + (1 - maturity) * YOUNG_LEVEL + noisy * NOISY_LEVEL;
+    double seasonless = SHARE_WITHOUT_SEASON + (1 - maturity) * YOUNG_SEASONLESS;
+    double most_drift = afc_square(power_of_ten(LARGEST_DRIFT[f], 0, 0) / sizes.unit);
+
+    AfcSetting *settings = AFC_NEW(AfcSetting, count);
+    for (int i = 0; i < count; i++) {
+        double level = power_of_ten(usual_level, LEVEL_RANGE, coordinate(i, 0));
+        double cycle = power_of_ten(CYCLE_VARIANCE[f], OTHER_RANGE, coordinate(i, 1));
+        double drift = power_of_ten(DRIFT_VARIANCE[f] + weak * WEAK_SEASON_DRIFT, TREND_RANGE,
+                                    coordinate(i, 4));
+        bool has_own_drift = coordinate(i, 8) < 2 * SHARE_WITH_OWN_DRIFT - 1;
+        if (has_own_drift)
+            drift += maturity * afc_square(sizes.drift);
+        double total = 1 + level + cycle;
+        settings[i] = (AfcSetting){
+            .noise = 1 / total,
+            .level = level / total,
+            .cycle = cycle / total,
+            .slope = power_of_ten(SLOPE_VARIANCE[f], TREND_RANGE, coordinate(i, 2)),
+            .drift = fmin(1 / (1 / drift + 1 / most_drift), AFC_MOST_VARIANCE),
+            .fading = has_own_drift ? 0 : FADING[f],
+            .curb = input.logarithmic ? CURB * sizes.unit : 0,
+            .damping = share_around(DAMPING[f] - weak * WEAK_SEASON_DAMPING, coordinate(i, 5)),
+            .persistence = share_around(PERSISTENCE[f], coordinate(i, 6))};
+        double seasonal = afc_clamp(10 * (coordinate(i, 7) + 1 - 2 * seasonless), 0, 1);
+        if (period == 1 || seasonal == 0)
+            continue;
+        settings[i].season =
+            seasonal * power_of_ten(SEASON_VARIANCE[f], OTHER_RANGE, coordinate(i, 3));
+        settings[i].pattern = fmin(
+            seasonal * sizes.pattern * power_of_ten(noisy * NOISY_SEASON, 0, 0), AFC_MOST_VARIANCE);
+        settings[i].carryover = share_around(CARRYOVER[f], coordinate(i, 10));
+        /* Neighbouring months are alike; quarters less so, and weekdays not at all. */
+        if (f != AFC_MORE_OFTEN)
+            settings[i].smoothness = pow(share_around(SMOOTHNESS, coordinate(i, 9)), 12.0 / period);
     }
-    /* A trend that dwarfs the noise lies outside any fixed range. */
-    if (pace != AFC_TRENDLESS && coordinate(index, 8) < SHARE_WITH_OWN_DRIFT) {
-        setting.drift = fmax(setting.drift, afc_square(sizes.drift));
-        setting.fading = 0;
-    }
-    return setting;
+    return settings;
 }

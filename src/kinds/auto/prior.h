@@ -1,19 +1,10 @@
-/* The settings that a bank tries. */
+/* The settings that a mixture tries. */
 #ifndef AFC_AUTO_PRIOR_H
 #define AFC_AUTO_PRIOR_H
 
-#include "kinds/auto/bank.h"
+#include "kinds/auto/mixture.h"
 
-/* Rough sizes, which put the prior on the series' own scale. */
-typedef struct AfcSizes {
-    double unit;    /* of a one-step error */
-    double drift;   /* the mean step, in units */
-    double pattern; /* the variance of the seasons, in units squared */
-} AfcSizes;
-
-AfcSizes afc_measure_sizes(AfcBankInput input, int period);
-
-/* The same index always gives the same setting. */
-AfcSetting afc_draw_setting(AfcPace pace, int period, AfcSizes sizes, int index);
+/* Nothing in them is random. `unit` gets the rough size of a one-step error, which scales them. */
+AfcSetting *afc_draw_settings(AfcMixtureInput input, int period, int count, double *unit);
 
 #endif

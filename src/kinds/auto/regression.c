@@ -3,15 +3,14 @@
 #include "kinds/auto/calendar.h"
 #include "kinds/auto/member.h"
 #include "kinds/auto/shrinkage.h"
+#include "kinds/auto/structural.h"
 #include "model/learner.h"
 #include "numeric/stats/summary.h"
 
-constexpr int DRAWS = 16;
-constexpr int FITTED_VALUES = 600;
-constexpr double CALENDAR_YEARS = 2.0;
-constexpr double DECISIVE_EVIDENCE = 8.0; /* the log-likelihood that overrules the usual scale */
-constexpr int FEWEST_TO_DECIDE = 20;
-constexpr double DECISIVE_GAIN = 0.2; /* and so much for each value */
+constexpr double CALENDAR_YEARS = 2.0;    /* that it takes to tell the calendar from the season */
+constexpr double GROSS_NOISE = 0.1;       /* beside which an effect not yet known is no event */
+constexpr double ELASTICITY_PRIOR = 0.4;  /* the deviation of a lone regressor's, about 1 */
+constexpr double DECISIVE_EVIDENCE = 6.0; /* the log-likelihood that overrules the usual scale */
 
 /* A cycle that the filter doesn't keep would pass for an effect of whatever shares its rhythm. */
 static void take_out_cycle(double *column, const double *z, int n, double period)
@@ -38,10 +37,25 @@ static void take_out_cycle(double *column, const double *z, int n, double period
 /* 0 if there is none, or too little of it. */
 static double unfiltered_cycle(const AfcData *data, AfcSeasons seasons)
 {
-    double cycle = seasons.long_period > afc_bank_period(seasons) ? seasons.long_period : 0;
+    double cycle = seasons.long_period > afc_filtered_period(seasons) ? seasons.long_period : 0;
     if (seasons.yearly && seasons.period == 1)
         cycle = AFC_DAYS_PER_YEAR / afc_step_days(data->step);
     return data->n >= 2.5 * cycle ? cycle : 0;
+}
+
+/* One estimation of the effects. */
+typedef struct Round {
+    const AfcDesign *design;
+    AfcSeasons seasons;
+    const AfcClean *clean; /* of the history less the effects so far; nullptr trusts every value */
+    bool is_ordinary;      /* least squares about the mean, with no model of the errors */
+    bool with_calendar, wants_errors;
+} Round;
+
+/* A lone regressor that enters by its logarithm is taken as proportional until the data object. */
+static bool is_elasticity(const AfcEffects *effects)
+{
+    return effects->least.count == 1 && !isnan(effects->least.at[0] + effects->regressors.at[0]);
 }
 
 /* Copies the user's columns, each about its centre and at most 1 in size, and returns the sizes. */
@@ -51,142 +65,222 @@ static double *lay_out_given(AfcSystem *system, const AfcEffects *effects, const
     int regressors = design->data.regressors, count = regressors + design->holidays.count;
     double *sizes = AFC_NEW(double, count);
     for (int j = 0; j < count; j++) {
-        bool is_regressor = j < regressors;
-        const double *x = is_regressor
-                              ? afc_regressor(&design->data, j)
-                              : design->holidays.x + (size_t)(j - regressors) * (size_t)system->n;
-        double *column = afc_column_of(system, j),
-               centre = is_regressor ? effects->centres.at[j] : 0;
+        const double *x = afc_given_column(design, j);
+        double *column = afc_column_of(system, j);
         afc_check_interrupts();
-        for (int t = 0; !(is_regressor && isnan(effects->regressors.at[j])) && t < system->n; t++) {
-            column[t] = isnan(z[t]) ? 0 : x[t] - centre;
-            sizes[j] = fmax(sizes[j], fabs(column[t]));
-        }
-        for (int t = 0; sizes[j] > 0 && t < system->n; t++)
+        for (int t = 0; !(j < regressors && isnan(effects->regressors.at[j])) && t < system->n; t++)
+            if (!isnan(z[t]))
+                column[t] = j < regressors ? afc_entering(effects, j, x[t]) : x[t];
+        sizes[j] = afc_magnitude(column, system->n);
+        if (sizes[j] == DBL_MIN || (j == 0 && is_elasticity(effects)))
+            sizes[j] = 1;
+        for (int t = 0; t < system->n; t++)
             column[t] /= sizes[j];
     }
     return sizes;
 }
 
-/* Returns the log-likelihood per value, in y's units, of the history less the earlier effects. */
-static double estimate(AfcEffects *effects, const AfcDesign *design, const AfcClean *clean,
-                       AfcSeasons seasons, bool with_calendar)
+/* Returns the log-likelihood of a value of z. */
+static double whiten(AfcSystem *system, int columns, double *z, bool logarithmic, Round round)
 {
-    const AfcData *data = &design->data;
-    int n = data->n, given = data->regressors + design->holidays.count;
-    int columns = given + (with_calendar ? AFC_CALENDAR_COLUMNS : 0);
-    AfcScope *scope = afc_scope_open();
-    double *z = afc_scaled(effects->scale, clean->known, n);
-    double log_slope = effects->scale.logarithmic ? afc_mean(z, n) : 0;
-    AfcSystem system = {n, afc_count_known(z, n),
-                        AFC_NEW(double, (size_t)n *(size_t)(columns + 1))};
-    system.residual = afc_column_of(&system, columns);
-    const double *sizes = lay_out_given(&system, effects, design, z);
-    if (with_calendar)
-        memcpy(afc_column_of(&system, given), design->calendar,
-               (size_t)n * AFC_CALENDAR_COLUMNS * sizeof(double));
-    AfcEffectSums sums = afc_sum_effects(effects, design);
-    for (int t = 0; t < n; t++)
-        system.residual[t] = z[t] + sums.regressors[t] + sums.holidays[t] + sums.calendar[t];
-    bool by_length = with_calendar && effects->scale.logarithmic &&
-                     afc_follows_month_length(system.residual, data);
-
-    double cycle = unfiltered_cycle(data, seasons);
-    for (int j = 0; cycle > 0 && j <= columns + 1; j++) {
+    int n = system->n;
+    const AfcData *data = &round.design->data;
+    double cycle = round.is_ordinary ? 0 : unfiltered_cycle(data, round.seasons);
+    for (int j = 0; j <= columns; j++) {
         afc_check_interrupts();
-        take_out_cycle(j <= columns ? afc_column_of(&system, j) : z, z, n, cycle);
+        double *column = j < columns ? afc_column_of(system, j) : z, mean = 0;
+        if (cycle > 0)
+            take_out_cycle(column, z, n, cycle);
+        for (int t = 0; round.is_ordinary && t < n; t++)
+            mean += isnan(z[t]) ? 0 : column[t] / system->known;
+        for (int t = 0; round.is_ordinary && j < columns && t < n; t++)
+            column[t] = isnan(z[t]) ? 0 : column[t] - mean;
     }
-    AfcBank bank;
-    AfcBankInput input = {z, n, clean->restarts};
+    if (round.is_ordinary)
+        return NAN;
+    AfcMixture mixture;
+    AfcMixtureInput input = {z,
+                             n,
+                             round.clean ? round.clean->events.trust : afc_filled(1, (size_t)n),
+                             round.clean ? round.clean->events.shift : AFC_NEW(double, n),
+                             logarithmic,
+                             afc_frequency(data->step, round.seasons)};
+    int draws = data->regressors > 0 ? 4 * AFC_MAX_LANES : AFC_MAX_LANES;
     double likelihood =
-        afc_bank_fit(&bank, afc_latest_values(input, FITTED_VALUES), afc_bank_period(seasons),
-                     afc_pace(data->step, seasons), DRAWS);
-    afc_bank_whiten(&bank, input, system.x, columns + 1);
-
-    double *weights = AFC_NEW(double, given + AFC_CALENDAR_COLUMNS);
-    if (given > 0)
-        afc_solve_given(&system, data->regressors, given, weights);
-    if (with_calendar)
-        afc_solve_calendar(&system, given, by_length, weights + given);
-    for (int j = 0; j < given; j++) {
-        double *effect = j < data->regressors ? &effects->regressors.at[j]
-                                              : &effects->holidays.at[j - data->regressors];
-        *effect = isnan(*effect) ? NAN : sizes[j] > 0 ? weights[j] / sizes[j] : 0;
-    }
-    memcpy(effects->calendar.at, weights + given, (size_t)effects->calendar.count * sizeof(double));
-    afc_scope_close(scope);
-    return likelihood - log_slope;
-}
-
-/* No effects yet, but with the regressors' centres, and the redundant ones marked. */
-static AfcEffects no_effects(const AfcDesign *design)
-{
-    const AfcData *data = &design->data;
-    int count = data->regressors, n = data->n;
-    int calendar = design->calendar ? AFC_CALENDAR_COLUMNS : 0;
-    AfcEffects effects = {
-        .regressors = {count, AFC_NEW(double, count)},
-        .centres = {count, AFC_NEW(double, count)},
-        .holidays = {design->holidays.count, AFC_NEW(double, design->holidays.count)},
-        .calendar = {calendar, AFC_NEW(double, calendar)}};
-    if (count == 0)
-        return effects;
-    AfcScope *scope = afc_scope_open();
-    const bool *redundant;
-    bool failed = afc_find_redundant(data, &redundant) != AFC_OK;
-    for (int j = 0; j < count; j++) {
-        effects.centres.at[j] = afc_mean(afc_regressor(data, j), n);
-        effects.regressors.at[j] = !failed && redundant[j] ? NAN : 0;
-    }
-    afc_scope_close(scope);
-    return effects;
-}
-
-static bool shows_calendar(const AfcDesign *design, const AfcClean *clean)
-{
-    double days = afc_count_known(clean->known, clean->n) * afc_step_days(design->data.step);
-    return design->calendar && days >= CALENDAR_YEARS * 365 && !clean->zeros.intermittent;
-}
-
-/* Returns the likelihood per value once the effects are out. */
-static double settle_given(AfcEffects *effects, const AfcDesign *design, AfcSeasons seasons)
-{
-    double likelihood = 0;
-    for (int round = 0; round < 2; round++) {
-        AfcScope *scope = afc_scope_open();
-        AfcData plain = afc_without_effects(effects, design);
-        AfcClean clean = afc_clean(&plain, seasons, AFC_CLEAN_ZEROS);
-        /* The calendar helps to choose the scale, but isn't kept until the history is clean. */
-        likelihood = estimate(effects, design, &clean, seasons,
-                              round == 0 && shows_calendar(design, &clean));
-        afc_scope_close(scope);
-    }
+        afc_mixture_fit(&mixture, input, afc_filtered_period(round.seasons), draws, nullptr);
+    afc_mixture_whiten(&mixture, input, system->x, columns);
     return likelihood;
 }
 
-AfcEffects afc_first_effects(const AfcDesign *design, AfcSeasons seasons)
+static void store(AfcEffects *effects, const AfcSystem *system, const double *sizes,
+                  const double *covariance)
 {
-    const AfcData *data = &design->data;
-    AfcEffects additive = no_effects(design), proportional = no_effects(design);
-    proportional.scale = afc_choose_scale(data->y, data->n);
-    if (data->regressors + design->holidays.count == 0 && !design->calendar)
-        return proportional;
-    double of_additive = settle_given(&additive, design, seasons);
-    if (!proportional.scale.logarithmic)
-        return additive;
-    double gain = settle_given(&proportional, design, seasons) - of_additive;
-    int spare = afc_count_known(data->y, data->n) - 2 * data->regressors;
-    bool is_decisive = fabs(gain) > DECISIVE_GAIN && fabs(gain) * spare > DECISIVE_EVIDENCE &&
-                       spare >= FEWEST_TO_DECIDE;
-    /* Users expect so much for each unit of x, and an exponential in x extrapolates wildly. */
-    return (is_decisive ? gain > 0 : data->regressors == 0) ? proportional : additive;
+    int regressors = effects->regressors.count, given = regressors + effects->holidays.count;
+    for (int j = 0; j < effects->errors.count; j++) {
+        double error = system->errors[j] / (j < given ? sizes[j] : 1);
+        bool is_redundant = j < regressors && isnan(effects->regressors.at[j]);
+        effects->errors.at[j] = isfinite(error) && !is_redundant ? error : NAN;
+        if (j >= given)
+            effects->calendar.at[j - given] = system->weights[j];
+        else if (j >= regressors)
+            effects->holidays.at[j - regressors] = system->weights[j] / sizes[j];
+        else if (!is_redundant)
+            effects->regressors.at[j] = system->weights[j] / sizes[j] + is_elasticity(effects);
+    }
+    for (int i = 0; covariance && i < regressors; i++)
+        for (int j = 0; j < regressors; j++)
+            effects->correlations.at[i * regressors + j] = fmin(
+                fmax(covariance[i * given + j] / system->errors[i] / system->errors[j], -1), 1);
 }
 
-void afc_refine_effects(AfcEffects *effects, const AfcDesign *design, const AfcClean *clean,
-                        AfcSeasons seasons)
+/* Returns the log-likelihood of a value, in y's units, of the history less the earlier effects. */
+static double estimate(AfcEffects *effects, Round round)
+{
+    const AfcDesign *design = round.design;
+    const AfcData *data = &design->data;
+    int n = data->n, given = data->regressors + design->holidays.count;
+    int columns = given + (round.with_calendar ? AFC_CALENDAR_COLUMNS : 0);
+    AfcEffectSums sums = afc_sum_effects(effects, design);
+    double *z = afc_scaled(
+        effects->scale,
+        round.clean ? round.clean->known : afc_without_effects(effects, design, sums).y, n);
+    if (afc_count_known(z, n) == 0)
+        return -INFINITY;
+    AfcSystem system = {n, 0, AFC_NEW(double, (size_t)n *(size_t)(columns + 1)),
+                        .weights = AFC_NEW(double, effects->errors.count),
+                        .errors = afc_filled(NAN, (size_t)effects->errors.count)};
+    system.residual = afc_column_of(&system, columns);
+    const double *sizes = lay_out_given(&system, effects, design, z);
+    if (round.with_calendar)
+        memcpy(afc_column_of(&system, given), design->calendar,
+               (size_t)n * AFC_CALENDAR_COLUMNS * sizeof(double));
+    for (int t = 0; t < n; t++) {
+        system.residual[t] = z[t] + sums.regressors[t] + sums.holidays[t] + sums.calendar[t];
+        system.known += round.clean ? round.clean->events.trust[t] : !isnan(z[t]);
+    }
+    double log_slope = effects->scale.logarithmic ? afc_mean(system.residual, n) : 0;
+    for (int t = 0; is_elasticity(effects) && t < n; t++)
+        system.residual[t] -= system.x[t];
+    bool by_length = round.with_calendar && effects->scale.logarithmic &&
+                     afc_follows_month_length(system.residual, data);
+
+    double likelihood = whiten(&system, columns + 1, z, effects->scale.logarithmic, round);
+    const double *covariance = nullptr;
+    if (given > 0)
+        covariance = afc_solve_given(&system, data->regressors, given,
+                                     is_elasticity(effects) ? ELASTICITY_PRIOR : 0);
+    if (round.with_calendar)
+        afc_solve_calendar(&system, given, by_length, round.wants_errors);
+    store(effects, &system, sizes, covariance);
+    return likelihood - log_slope;
+}
+
+/* With a least noise, on the history as it is cleaned at that noise. */
+static double estimate_in_scope(AfcEffects *effects, Round round, double least_noise)
+{
+    AfcScope *scope = afc_scope_open();
+    AfcData plain =
+        afc_without_effects(effects, round.design, afc_sum_effects(effects, round.design));
+    AfcClean clean;
+    if (least_noise > 0 && afc_count_known(plain.y, plain.n) > 0) {
+        clean = afc_clean(&plain, round.seasons, round.design->count, least_noise);
+        round.clean = &clean;
+    }
+    double likelihood = estimate(effects, round);
+    afc_scope_close(scope);
+    return likelihood;
+}
+
+static AfcReals zeros(int count)
+{
+    return (AfcReals){count, AFC_NEW(double, count)};
+}
+
+/* No effects yet. In logarithms, a regressor that is positive wherever y is enters by its own. */
+static AfcEffects no_effects(AfcEffects effects, const AfcDesign *design, const bool *redundant,
+                             bool logarithmic)
 {
     const AfcData *data = &design->data;
-    bool with_calendar = shows_calendar(design, clean);
-    if (with_calendar || data->regressors + design->holidays.count > 0)
-        estimate(effects, design, clean, seasons, with_calendar);
+    int count = data->regressors, calendar = design->calendar ? AFC_CALENDAR_COLUMNS : 0;
+    effects.scale = (AfcScale){.logarithmic = logarithmic};
+    effects.regressors = zeros(count);
+    effects.centres = zeros(count);
+    effects.least = zeros(count);
+    effects.holidays = zeros(design->holidays.count);
+    effects.calendar = zeros(calendar);
+    effects.errors = zeros(count + design->holidays.count + calendar);
+    effects.correlations = zeros(count * count);
+    for (int j = 0; j < effects.errors.count; j++)
+        effects.errors.at[j] = NAN;
+    double *x = AFC_NEW(double, data->n), least, greatest;
+    for (int j = 0; j < count; j++) {
+        for (int t = 0; t < data->n; t++)
+            x[t] = isnan(data->y[t]) ? NAN : afc_regressor(data, j)[t];
+        afc_range(x, data->n, &least, &greatest);
+        effects.least.at[j] = logarithmic && least >= DBL_MIN ? least : NAN;
+        effects.centres.at[j] = afc_entering(&effects, j, afc_mean(x, data->n));
+        effects.regressors.at[j] = redundant && redundant[j] ? NAN : 0;
+    }
+    return effects;
+}
+
+/*
+ * Ordinary least squares gives the start: from no effects, the errors' model would take over what
+ * regressors such as y's own lags explain. Returns the log-likelihood of a value.
+ */
+static double fit_given(AfcEffects *effects, Round round)
+{
+    Round start = {round.design, round.seasons, .is_ordinary = true};
+    if (effects->regressors.count > 0)
+        estimate_in_scope(effects, start, 0);
+    estimate_in_scope(effects, round, 0);
+    return estimate_in_scope(effects, round, 0);
+}
+
+static double largest_feast(const AfcEffects *effects)
+{
+    int first = afc_calendar_groups[AFC_EASTER].first;
+    return afc_magnitude(effects->calendar.at + first, effects->calendar.count - first);
+}
+
+AfcEffects afc_fit_effects(AfcDesign *design, AfcSeasons seasons, bool wants_errors)
+{
+    const AfcData *data = &design->data;
+    const bool *redundant = nullptr;
+    if (data->regressors > 0 && afc_find_redundant(data, &redundant) != AFC_OK)
+        redundant = nullptr;
+    AfcEffects closings = {};
+    afc_find_closings(&closings, design, seasons);
+    afc_set_zeros_aside(&closings, design, seasons);
+    AfcEffects effects =
+        no_effects(closings, design, redundant, afc_choose_scale(data->y, data->n).logarithmic);
+
+    int known = afc_count_known(data->y, data->n);
+    bool shows_calendar = known * afc_step_days(data->step) >= CALENDAR_YEARS * 365 &&
+                          !design->operating.is_intermittent;
+    Round round = {design, seasons, .with_calendar = design->calendar && shows_calendar,
+                   .wants_errors = wants_errors};
+    if (data->regressors + design->holidays.count == 0) {
+        if (!round.with_calendar)
+            return effects;
+        /* A small feast needs no second look, and the scale matters only to a large one. */
+        estimate_in_scope(&effects, round, GROSS_NOISE);
+        if (largest_feast(&effects) > 2 * LEAST_NOISE)
+            estimate_in_scope(&effects, round, LEAST_NOISE);
+        if (largest_feast(&effects) < 2 * GROSS_NOISE)
+            return effects;
+    }
+    double gain = fit_given(&effects, round);
+    if (effects.scale.logarithmic) {
+        AfcEffects additive = no_effects(closings, design, redundant, false);
+        gain -= fit_given(&additive, round);
+        /* Shares suit holidays and a lone measure of size. Else users expect so much for each x. */
+        bool expects_shares = data->regressors == 0 || is_elasticity(&effects);
+        double evidence = gain * afc_max(known - 2 * data->regressors, 0);
+        if (!(evidence > (expects_shares ? -DECISIVE_EVIDENCE / 2 : DECISIVE_EVIDENCE)))
+            effects = additive;
+    }
+    estimate_in_scope(&effects, round, GROSS_NOISE);
+    estimate_in_scope(&effects, round, LEAST_NOISE);
+    return effects;
 }

@@ -3,13 +3,8 @@
 #define AFC_AUTO_REGRESSION_H
 
 #include "kinds/auto/effects.h"
-#include "kinds/auto/history/clean.h"
 
-/* Chooses the scale, and makes a first estimate of the regressors' and holidays' effects. */
-AfcEffects afc_first_effects(const AfcDesign *design, AfcSeasons seasons);
-
-/* Estimates them all again, given the history as it was cleaned without them. */
-void afc_refine_effects(AfcEffects *effects, const AfcDesign *design, const AfcClean *clean,
-                        AfcSeasons seasons);
+/* Also sets the design's zeros aside. The calendar's standard errors are left out unless wanted. */
+AfcEffects afc_fit_effects(AfcDesign *design, AfcSeasons seasons, bool wants_errors);
 
 #endif

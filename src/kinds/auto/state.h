@@ -26,6 +26,8 @@ AfcData afc_auto_history(const AfcData *data, int from, double unit);
 
 AfcStatus afc_auto_run(const AfcModel *model, const AfcData *data, AfcPath *path);
 
+extern const AfcMigration afc_auto_from_format_1;
+
 void afc_auto_title(const AfcModel *model, AfcPath *path);
 void afc_auto_describe(const AfcModel *model, AfcReport *report);
 

@@ -3,66 +3,54 @@
 #include <math.h>
 
 #define LANES(array) (*(AfcVector *)((array) + lane))
+#define STATE(i) LANES(filter->state[i])
 #define P(row, column) LANES(filter->covariance[afc_triangle_index(row, column)])
+#define EITHER_WAY(i, j)                                                                           \
+    LANES(filter->covariance[(i) < (j) ? afc_triangle_index(j, i) : afc_triangle_index(i, j)])
+#define UNROLLED _Pragma("GCC unroll 16")
 
-/* The covariance of each state with the observation. */
-static inline void observe(AfcStructuralFilter *filter, int lane, AfcVector *link)
+/* The covariance of each state with the observation. `now` is the state of the current season. */
+AFC_INLINE void observe(AfcStructuralFilter *filter, int lane, int states, int now,
+                        AfcVector *restrict link)
 {
-    int states = AFC_TREND_STATES + filter->period, now = AFC_TREND_STATES + filter->phase;
-    for (int i = 0; i < AFC_SWING; i++)
-        link[i] = P(i, AFC_LEVEL) + P(AFC_SWING, i);
-    for (int i = AFC_SWING; i < states; i++)
-        link[i] = P(i, AFC_LEVEL) + P(i, AFC_SWING);
-    for (int i = 0; filter->period > 0 && i < states; i++)
-        link[i] += i < now ? P(now, i) : P(i, now);
-}
-
-static inline void update(AfcStructuralFilter *filter, int lane, const AfcVector *link,
-                          AfcVector error, AfcVector variance)
-{
-    int states = AFC_TREND_STATES + filter->period;
-    AfcVector precision = 1 / variance;
-    AfcLanes *row = filter->covariance;
-    for (int i = 0; i < states; row += ++i) {
-        AfcVector gain = link[i] * precision;
-        LANES(filter->state[i]) += gain * error;
-        for (int j = 0; j <= i; j++)
-            LANES(row[j]) -= gain * link[j];
+    UNROLLED for (int i = 0; i < states; i++)
+    {
+        link[i] = P(i, AFC_LEVEL) + EITHER_WAY(i, AFC_CYCLE);
+        if (states > AFC_TREND_STATES)
+            link[i] += EITHER_WAY(i, now);
     }
 }
 
-static inline AfcVector centred_season(AfcStructuralFilter *filter, int lane)
+AFC_INLINE void update(AfcStructuralFilter *filter, int lane, int states,
+                       const AfcVector *restrict link, AfcVector error, AfcVector precision)
 {
-    AfcVector sum = afc_splat(0);
-    for (int i = 0; i < filter->period; i++)
-        sum += LANES(filter->state[AFC_TREND_STATES + i]);
-    return LANES(filter->state[AFC_TREND_STATES + filter->phase]) - sum * (1.0 / filter->period);
+    UNROLLED for (int i = 0; i < states; i++)
+    {
+        AfcVector gain = link[i] * precision;
+        STATE(i) += gain * error;
+        UNROLLED for (int j = 0; j <= i; j++) P(i, j) -= gain * link[j];
+    }
 }
 
-static inline void advance_season(AfcStructuralFilter *filter, int lane)
+AFC_INLINE void advance_season(AfcStructuralFilter *filter, int lane, int states, int now)
 {
-    int now = AFC_TREND_STATES + filter->phase;
-    AfcVector echo = LANES(filter->echo);
-    LANES(filter->state[now]) += echo * LANES(filter->state[AFC_SWING]);
-    P(now, now) +=
-        echo * (2 * P(now, AFC_SWING) + echo * P(AFC_SWING, AFC_SWING)) + LANES(filter->season);
-    for (int j = 0; j <= AFC_SWING; j++)
-        P(now, j) += echo * P(AFC_SWING, j);
-    for (int j = AFC_TREND_STATES; j < now; j++)
-        P(now, j) += echo * P(j, AFC_SWING);
-    for (int i = now + 1; i < AFC_TREND_STATES + filter->period; i++)
-        P(i, now) += echo * P(i, AFC_SWING);
-    filter->phase = filter->phase + 1 < filter->period ? filter->phase + 1 : 0;
+    AfcVector carryover = LANES(filter->carryover);
+    STATE(now) += carryover * STATE(AFC_CYCLE);
+    UNROLLED for (int i = 0; i < states; i++) if (i != AFC_CYCLE) EITHER_WAY(i, now) +=
+        carryover * EITHER_WAY(i, AFC_CYCLE);
+    P(now, AFC_CYCLE) += carryover * P(AFC_CYCLE, AFC_CYCLE);
+    P(now, now) += carryover * P(now, AFC_CYCLE) + LANES(filter->season);
 }
 
-static inline void advance_trend(AfcStructuralFilter *filter, int lane)
+AFC_INLINE void advance_trend(AfcStructuralFilter *filter, int lane, int states)
 {
     AfcVector damping = LANES(filter->damping), persistence = LANES(filter->persistence);
-    LANES(filter->state[AFC_LEVEL]) +=
-        LANES(filter->state[AFC_SLOPE]) + LANES(filter->state[AFC_DRIFT]);
-    LANES(filter->state[AFC_SLOPE]) *= damping;
-    LANES(filter->state[AFC_DRIFT]) *= 1 - LANES(filter->fading);
-    LANES(filter->state[AFC_SWING]) *= persistence;
+    AfcVector drift = STATE(AFC_DRIFT);
+    STATE(AFC_LEVEL) += STATE(AFC_SLOPE) + drift;
+    STATE(AFC_SLOPE) *= damping;
+    STATE(AFC_DRIFT) /=
+        1 + LANES(filter->fading) + LANES(filter->curb) * afc_greater(drift, -drift);
+    STATE(AFC_CYCLE) *= persistence;
 
     AfcVector with_slope = P(1, 0) + P(1, 1) + P(2, 1), with_drift = P(2, 0) + P(2, 1) + P(2, 2);
     P(0, 0) += P(1, 0) + P(2, 0) + with_slope + with_drift + LANES(filter->level);
@@ -70,81 +58,110 @@ static inline void advance_trend(AfcStructuralFilter *filter, int lane)
     P(2, 0) = with_drift;
     P(1, 1) = damping * damping * P(1, 1) + LANES(filter->slope);
     P(2, 1) *= damping;
-    for (int i = AFC_SWING; i < AFC_TREND_STATES + filter->period; i++) {
+    UNROLLED for (int i = AFC_CYCLE; i < states; i++)
+    {
         P(i, AFC_LEVEL) += P(i, AFC_SLOPE) + P(i, AFC_DRIFT);
         P(i, AFC_SLOPE) *= damping;
-        P(i, AFC_SWING) *= persistence;
+        P(i, AFC_CYCLE) *= persistence;
     }
-    for (int j = 0; j <= AFC_SWING; j++)
-        P(AFC_SWING, j) *= persistence;
-    P(AFC_SWING, AFC_SWING) += LANES(filter->swing);
+    for (int j = 0; j <= AFC_CYCLE; j++)
+        P(AFC_CYCLE, j) *= persistence;
+    P(AFC_CYCLE, AFC_CYCLE) += LANES(filter->cycle);
 }
 
-void AFC_KERNEL(afc_structural_steps)(AfcStructuralFilter *filter, const AfcLanes *y, int count,
-                                      AfcLanes *mean, AfcLanes *variance, AfcLanes *seasonal)
+/* Inlined for the usual periods, whose loops then unroll. */
+AFC_INLINE void take_steps(AfcStructuralFilter *restrict filter, int lane, int period,
+                           AfcFilterSlots slots, int from, int end)
 {
-    int first_phase = filter->phase;
-    AfcVector link[AFC_MAX_STATES];
-    for (int lane = 0; lane < AFC_MAX_LANES; lane += AFC_LANES) {
-        filter->phase = first_phase;
-        for (int t = 0; t < count; t++) {
-            observe(filter, lane, link);
-            AfcVector centre = LANES(filter->state[AFC_LEVEL]) + LANES(filter->state[AFC_SWING]);
-            AfcVector spread = link[AFC_LEVEL] + link[AFC_SWING];
-            if (filter->period > 0) {
-                centre += LANES(filter->state[AFC_TREND_STATES + filter->phase]);
-                spread += link[AFC_TREND_STATES + filter->phase];
-                if (seasonal)
-                    LANES(seasonal[t]) = centred_season(filter, lane);
-            }
-            spread = afc_select(spread > 0, spread, afc_splat(0)) + LANES(filter->noise);
-            LANES(mean[t]) = centre;
-            LANES(variance[t]) = spread;
-            if (!isnan(y[t][0]))
-                update(filter, lane, link, afc_load(y[t] + lane) - centre, spread);
-            if (filter->period > 0)
-                advance_season(filter, lane);
-            advance_trend(filter, lane);
+    /* The weights of the slope and the cycle in a prediction for lead - 1 steps past the next. */
+    AfcVector of_slope = afc_splat(0), of_cycle = afc_splat(1), link[AFC_MAX_STATES];
+    for (int step = 1; step < slots.lead; step++) {
+        of_slope = 1 + LANES(filter->damping) * of_slope;
+        of_cycle *= LANES(filter->persistence);
+    }
+    int states = AFC_TREND_STATES + period;
+    for (int t = from; t < end; t++) {
+        int now = AFC_TREND_STATES + (period > 0 ? t % period : 0);
+        P(AFC_LEVEL, AFC_LEVEL) += slots.extra_level[t];
+        observe(filter, lane, states, now, link);
+        AfcVector mean = STATE(AFC_LEVEL) + STATE(AFC_CYCLE),
+                  variance = link[AFC_LEVEL] + link[AFC_CYCLE];
+        if (period > 0) {
+            mean += STATE(now);
+            variance += P(now, AFC_LEVEL) + P(now, AFC_CYCLE) + P(now, now);
         }
+        if (period > 0 && slots.seasonal) {
+            AfcVector sum = afc_splat(0);
+            for (int i = AFC_TREND_STATES; i < states; i++)
+                sum += STATE(i);
+            LANES(slots.seasonal[t]) = STATE(now) - sum * (1.0 / period);
+        }
+        LANES(slots.mean[t]) = mean;
+        LANES(slots.variance[t]) = variance =
+            afc_greater(variance, afc_splat(0)) + LANES(filter->noise);
+        if (!isnan(slots.y[t][0]))
+            update(filter, lane, states, link, LANES(slots.y[t]) - mean,
+                   1 / (variance + slots.extra_noise[t]));
+        if (period > 0)
+            advance_season(filter, lane, states, now);
+        advance_trend(filter, lane, states);
+        if (!slots.ahead)
+            continue;
+        AfcVector ahead = STATE(AFC_LEVEL) + of_slope * STATE(AFC_SLOPE) +
+                          (double)(slots.lead - 1) * STATE(AFC_DRIFT) + of_cycle * STATE(AFC_CYCLE);
+        if (period > 0)
+            ahead += STATE(AFC_TREND_STATES + (t + slots.lead) % period);
+        LANES(slots.ahead[t + slots.lead]) = ahead;
     }
 }
 
-/* Factors of the likelihood are multiplied over this many steps, which can't overflow. */
-constexpr int STEPS_TO_A_LOGARITHM = 12;
-constexpr double LEAST_SCALE = 1e-12;
-
-void AFC_KERNEL(afc_score_errors)(AfcErrorScore *score, const AfcLanes *y, int count,
-                                  const AfcLanes *mean, const AfcLanes *variance, AfcLanes *scales)
+void AFC_KERNEL(afc_structural_steps)(AfcStructuralFilter *filter, const AfcFilterSlots *slots,
+                                      int from, int end)
 {
-    double weight = 0, freedom = score->freedom;
     for (int lane = 0; lane < AFC_MAX_LANES; lane += AFC_LANES) {
-        weight = score->weight;
-        AfcVector squares = LANES(score->squares);
-        for (int t = 0; t < count;) {
+        if (filter->period == 12)
+            take_steps(filter, lane, 12, *slots, from, end);
+        else if (filter->period == 7)
+            take_steps(filter, lane, 7, *slots, from, end);
+        else
+            take_steps(filter, lane, filter->period, *slots, from, end);
+    }
+}
+
+constexpr int STEPS_TO_A_LOGARITHM = 12; /* so many factors of the likelihood can't overflow */
+constexpr double LEAST_SCALE = 1e-12;
+constexpr double MOST_SURPRISE = 16; /* the squared error, in scales, that may widen the scale */
+
+void AFC_KERNEL(afc_score_errors)(AfcErrorScore *score, const AfcFilterSlots *slots, int from,
+                                  int end)
+{
+    for (int lane = 0; lane < AFC_MAX_LANES; lane += AFC_LANES) {
+        double weight = score->prior_weight;
+        AfcVector squares = afc_splat(weight);
+        for (int t = from; t < end;) {
             AfcVector widths = afc_splat(1), tails = afc_splat(1);
-            for (int taken = 0; taken < STEPS_TO_A_LOGARITHM && t < count; t++) {
+            for (int taken = 0; taken < STEPS_TO_A_LOGARITHM && t < end; t++) {
                 AfcVector scale = squares * (1 / weight) + LEAST_SCALE;
-                if (scales)
-                    LANES(scales[t]) = scale;
-                if (isnan(y[t][0]))
+                AfcVector width = LANES(slots->variance[t]) *= scale;
+                if (isnan(slots->y[t][0]))
                     continue;
-                AfcVector width = scale * afc_load(variance[t] + lane);
-                AfcVector error = afc_load(y[t] + lane) - afc_load(mean[t] + lane);
-                AfcVector surprise = error * error / width;
-                surprise = afc_select(surprise < 1e12, surprise, afc_splat(1e12));
+                width += slots->extra_noise[t];
+                AfcVector error = LANES(slots->y[t]) - LANES(slots->mean[t]);
+                AfcVector surprise = afc_lesser(error * error / width, afc_splat(1 / LEAST_SCALE));
                 widths *= width;
-                tails *= 1 + surprise * (1 / freedom);
-                /* One wild error may widen the scale only so far. */
-                surprise = afc_select(surprise < 16, surprise, afc_splat(16));
-                squares = score->discount * squares + scale * surprise;
-                weight = score->discount * weight + 1;
+                tails *= 1 + surprise * (1 / score->freedom);
+                /* An error tells of the scale only as far as it is no event's. */
+                double share = 1 / (1 + slots->extra_noise[t] + slots->extra_level[t]);
+                double kept = 1 - share * (1 - score->discount);
+                squares = kept * squares +
+                          share * afc_lesser(scale * surprise,
+                                             MOST_SURPRISE * afc_greater(scale, afc_splat(1)));
+                weight = kept * weight + share;
                 taken++;
             }
             for (int i = 0; i < AFC_LANES; i++)
                 score->log_likelihood[lane + i] -=
-                    (log(widths[i]) + (freedom + 1) * log(tails[i])) / 2;
+                    (log(widths[i]) + (score->freedom + 1) * log(tails[i])) / 2;
         }
-        LANES(score->squares) = squares;
     }
-    score->weight = weight;
 }

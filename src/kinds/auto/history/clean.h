@@ -1,46 +1,51 @@
-/* The history that is worth learning from. */
+/* The history that is worth learning from: at its latest level, with a trust in each value. */
 #ifndef AFC_HISTORY_CLEAN_H
 #define AFC_HISTORY_CLEAN_H
 
 #include "kinds/auto/history/events.h"
-#include "kinds/auto/history/zeros.h"
+#include "kinds/auto/history/operating.h"
+#include "kinds/auto/history/scale.h"
 #include "model/path.h"
-
-typedef enum AfcCleaning : int {
-    AFC_CLEAN_ZEROS, /* only closures and seasons off */
-    AFC_CLEAN_GROSS, /* also shifts, shocks and the wildest spikes */
-    AFC_CLEAN_ALL,
-} AfcCleaning;
 
 typedef struct AfcClean {
     int n;
-    double greatest; /* of the values as given */
-    AfcZeros zeros;
+    AfcFrequency frequency;
     AfcScale scale; /* of the events, the lifts and the recurring days */
-    AfcEvents events;
-    double *filled;    /* at the latest level, without gaps, events or recurring days */
-    double *known;     /* the same, but NaN wherever a value is missing or was set aside */
-    double *lift;      /* what each slot was raised by to reach the latest level */
-    bool *restarts;    /* by slot: the level was lifted just before it, by an estimate */
+    AfcExplanation events;
+    double *known;  /* at the latest level, without recurring days; NaN where there is no trust */
+    double *usual;  /* the same, but NaN too in a shock that takes months of short steps */
+    double *filled; /* the same without gaps, and with the course in place of each event */
+    double *lift;   /* what each slot was raised by to reach the latest level */
     double *recurring; /* over the horizon too: the effect of days that stand out every year */
 } AfcClean;
 
-/* The data's last value need not be known, but one must be; so is one of the result's. */
-AfcClean afc_clean(const AfcData *data, AfcSeasons seasons, AfcCleaning depth);
+/* The value of y that stands for 1, if y is made of small counts of it; else 0. */
+double afc_count_size(const AfcData *data, double unit);
+
+/*
+ * The data's last value need not be known, but one must be; so is one of the result's. See
+ * AfcEventInput for the last two arguments.
+ */
+AfcClean afc_clean(const AfcData *data, AfcSeasons seasons, double count, double least_noise);
 
 static inline double afc_lift(const AfcClean *clean, int t)
 {
     return t < clean->n ? clean->lift[t] : 0;
 }
 
-/* A forecast of the cleaned series, allowing for a last event that may yet be undone. */
-typedef struct AfcOutlook {
-    double value;
-    double unrest; /* a standard deviation, to add to the forecast's own */
-} AfcOutlook;
+typedef enum AfcEventKind : int {
+    AFC_NO_EVENT,
+    AFC_SPIKE, /* one value */
+    AFC_SHIFT, /* the start of a lasting change of level */
+    AFC_SHOCK, /* a span away from the usual level, or a suspension */
+} AfcEventKind;
 
-AfcOutlook afc_outlook(const AfcClean *clean, int t, double value);
+extern const char *const afc_event_names[];
 
-void afc_note_cleaning(const AfcClean *clean, const AfcData *data, AfcPath *path);
+/* By slot, the likelier explanation. `note` and anomalies() both report this one. */
+AfcEventKind *afc_name_events(const AfcClean *clean, const AfcOperating *operating);
+
+void afc_note_events(const AfcClean *clean, const AfcOperating *operating, const AfcData *data,
+                     AfcPath *path);
 
 #endif

@@ -1,41 +1,47 @@
-/* Departures from a series' usual course, as auto() and anomalies() both find them. */
+/*
+ * Explains each change of a series as ordinary, or as part of an event, with probabilities. It is a
+ * multi-process model (Harrison and Stevens, "Bayesian Forecasting"), smoothed as by Kim, "Dynamic
+ * linear models with Markov-switching". docs/models/auto.md has the equations.
+ */
 #ifndef AFC_HISTORY_EVENTS_H
 #define AFC_HISTORY_EVENTS_H
 
-#include "kinds/auto/history/scale.h"
-#include "kinds/auto/history/seasons.h"
-#include "model/fields.h"
+#include "base/util.h"
+#include "kinds/auto/constants.h"
 
-typedef enum AfcEventKind : int {
-    AFC_SPIKE, /* one value */
-    AFC_SHIFT, /* a lasting change of level */
-    AFC_SHOCK, /* a span away from the usual level */
-} AfcEventKind;
+typedef struct AfcEventInput {
+    const double *z; /* NaN is missing; at least one value is known */
+    int n;
+    int period;       /* the cycle across which changes are compared */
+    int year;         /* a longer one whose turns are no events, in steps; or 0 */
+    bool logarithmic; /* z is the logarithm of y, rather than y over its mean size */
+    double count;     /* with small counts, the value of y that stands for one; else 0 */
+    double least_noise;
+    AfcFrequency frequency;
+} AfcEventInput;
 
-extern const char *const afc_event_names[];
+typedef struct AfcExplanation {
+    /* By slot. */
+    double *trust;  /* the probability that the value is on the series' course; 0 if missing */
+    double *shift;  /* that the course moves to a new level here */
+    double *jump;   /* the expected size of that move */
+    double *course; /* what z would be without a spike or shock; NaN if missing */
 
-typedef struct AfcEvent {
-    AfcEventKind kind;
-    int first, end; /* the slots set aside are [first, end); there may be none in a shift */
-    double size;    /* the greatest departure, on the scale */
-    double lasting; /* how far the level from `end` on lies from the old course */
-    double doubt;   /* from 1 if it has only just ended, if at all, to 0 once the level has held */
-    int window;     /* the steps that a level must hold for: about a year */
-} AfcEvent;
+    /* The probabilities that the last value is off the course, by cause. */
+    double onset; /* an event has just begun */
+    double shock; /* one goes on */
+    double error; /* it is unfinished, or a slip */
+} AfcExplanation;
 
-typedef AFC_LIST_OF(AfcEvent) AfcEvents;
+AfcExplanation afc_explain(AfcEventInput input);
 
-void afc_add_event(AfcEvents *events, AfcEvent event);
+/* A value or an event that is this improbable counts for nothing, so clean data stays as it is. */
+constexpr double AFC_NEGLIGIBLE = 0.02;
 
-/*
- * Adds the shifts and shocks of z, in order. Afterwards z runs on at its first level: what lasts of
- * each event is taken out of the values after it, and its span holds the course that it broke.
- */
-void afc_find_breaks(double *z, const AfcData *data, AfcSeasons seasons, bool logarithmic,
-                     AfcEvents *events);
-
-/* Adds the spikes of z, in order, and replaces them with what was expected. y marks the gaps. */
-void afc_find_spikes(double *z, const AfcData *data, AfcSeasons seasons, bool logarithmic,
-                     double smallest, AfcEvents *events);
+/* 0 up to a probability of 1/4 and 1 from 3/4: a median's choice between two cases, made smooth. */
+static inline double afc_majority(double probability)
+{
+    return afc_clamp(2 * probability - 0.5, 0, 1);
+}
 
 #endif

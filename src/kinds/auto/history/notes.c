@@ -1,59 +1,90 @@
-/* Tells the reader what was set aside. */
+/* Tells the reader what was more likely than not an event. */
 #include "kinds/auto/history/clean.h"
 
 constexpr int EVENTS_NAMED = 3;
 
-static void note_event(const AfcClean *clean, const AfcEvent *event, const AfcData *data,
-                       AfcPath *path)
+const char *const afc_event_names[] = {nullptr, "spike", "shift", "shock"};
+
+AfcEventKind *afc_name_events(const AfcClean *clean, const AfcOperating *operating)
 {
-    const char *first = afc_label(data, event->first);
-    if (event->kind == AFC_SHOCK && event->first == 0)
-        afc_path_note(path, "a shock or shift near the start: values up to %s set aside",
-                      afc_label(data, event->end - 1));
-    else if (event->kind == AFC_SHOCK)
-        afc_path_note(path, "shock from %s to %s set aside%s", first,
-                      afc_label(data, event->end - 1),
-                      event->doubt > 0 ? ", and the level has not recovered" : "");
-    else if (event->kind == AFC_SHIFT && clean->scale.logarithmic)
-        afc_path_note(path, "level shift of %+.0f%% at %s followed", 100 * expm1(event->lasting),
-                      first);
-    else if (event->kind == AFC_SHIFT)
-        afc_path_note(path, "level shift at %s followed", first);
-    else if (event->end == data->n && event->size < 0)
-        afc_path_note(path, "the last period, %s, looks unfinished and was set aside", first);
+    const AfcExplanation *events = &clean->events;
+    AfcEventKind *kinds = AFC_NEW(AfcEventKind, clean->n);
+    for (int t = 0, before = -1; t < afc_min(clean->n, operating->closed_from); t++) {
+        if (isnan(events->course[t]) && !operating->stopped[t])
+            continue;
+        bool was_off = before >= 0 && (kinds[before] == AFC_SPIKE || kinds[before] == AFC_SHOCK);
+        if (events->trust[t] < 0.5) {
+            kinds[t] = was_off ? AFC_SHOCK : AFC_SPIKE;
+            if (was_off)
+                kinds[before] = AFC_SHOCK;
+        } else if (events->shift[t] > 0.5) {
+            kinds[t] = was_off ? AFC_SHOCK : AFC_SHIFT;
+            if (was_off)
+                kinds[before] = AFC_SHOCK;
+        }
+        before = t;
+    }
+    if (operating->closed_from < clean->n)
+        kinds[operating->closed_from] = AFC_SHIFT;
+    return kinds;
+}
+
+static void note_event(const AfcClean *clean, AfcEventKind kind, int first, int last,
+                       const AfcData *data, AfcPath *path)
+{
+    const AfcExplanation *events = &clean->events;
+    const char *label = afc_label(data, first);
+    bool is_last = last == clean->n - 1;
+    if (kind == AFC_SHOCK)
+        afc_path_note(path, "shock from %s to %s set aside%s", label, afc_label(data, last),
+                      is_last ? ", and it has not ended" : "");
+    else if (kind == AFC_SHIFT && clean->scale.logarithmic)
+        afc_path_note(path, "level shift of %+.0f%% at %s followed",
+                      100 * expm1(events->jump[first]), label);
+    else if (kind == AFC_SHIFT)
+        afc_path_note(path, "level shift at %s followed", label);
+    else if (is_last && path->unfinished.probability > 0.5)
+        afc_path_note(path, "the last period, %s, looks unfinished and was set aside", label);
+    else if (is_last)
+        afc_path_note(path, "the last value, at %s, may be a spike or a new level", label);
     else
-        afc_path_note(path, "spike at %s set aside", first);
+        afc_path_note(path, "spike at %s set aside", label);
+}
+
+static bool begins_event(const AfcEventKind *kinds, int t)
+{
+    return kinds[t] != AFC_SHOCK || t == 0 || kinds[t - 1] != AFC_SHOCK;
 }
 
 /* The latest few of each kind by name, and a count of the rest. */
-static void note_events(const AfcClean *clean, AfcEventKind kind, const AfcData *data,
-                        AfcPath *path)
+void afc_note_events(const AfcClean *clean, const AfcOperating *operating, const AfcData *data,
+                     AfcPath *path)
 {
-
-    int left = 0;
-    for (int i = 0; i < clean->events.count; i++)
-        left += clean->events.at[i].kind == kind;
-    if (left > EVENTS_NAMED)
-        afc_path_note(path, "%d early %s%s %s", left - EVENTS_NAMED, afc_event_names[kind],
-                      left - EVENTS_NAMED > 1 ? "s" : "",
-                      kind == AFC_SHIFT ? "followed" : "set aside");
-    for (int i = 0; i < clean->events.count; i++)
-        if (clean->events.at[i].kind == kind && left-- <= EVENTS_NAMED)
-            note_event(clean, &clean->events.at[i], data, path);
-}
-
-void afc_note_cleaning(const AfcClean *clean, const AfcData *data, AfcPath *path)
-{
-    if (clean->zeros.closed_from < data->n) {
+    if (operating->closed_from < data->n) {
         afc_path_note(path, "zero since %s: taken as closed",
-                      afc_label(data, clean->zeros.closed_from));
+                      afc_label(data, operating->closed_from));
         return;
     }
-    if (clean->zeros.off_season)
+    if (operating->is_seasonal)
         afc_path_note(path, "seasons that are always zero stay zero");
-    if (clean->zeros.intermittent)
+    if (operating->is_intermittent)
         afc_path_note(path, "intermittent series: the forecast is the mean rate");
-    note_events(clean, AFC_SHOCK, data, path);
-    note_events(clean, AFC_SHIFT, data, path);
-    note_events(clean, AFC_SPIKE, data, path);
+    const AfcEventKind *kinds = afc_name_events(clean, operating);
+    for (AfcEventKind kind = AFC_SHOCK; kind > AFC_NO_EVENT; kind--) {
+        int left = 0;
+        for (int t = 0; t < clean->n; t++)
+            left += kinds[t] == kind && begins_event(kinds, t);
+        if (left > EVENTS_NAMED)
+            afc_path_note(path, "%d early %s%s %s", left - EVENTS_NAMED, afc_event_names[kind],
+                          left - EVENTS_NAMED > 1 ? "s" : "",
+                          kind == AFC_SHIFT ? "followed" : "set aside");
+        for (int t = 0; t < clean->n; t++) {
+            if (kinds[t] != kind || !begins_event(kinds, t) || left-- > EVENTS_NAMED)
+                continue;
+            int last = t;
+            while (last + 1 < clean->n && !begins_event(kinds, last + 1))
+                last++;
+            note_event(clean, kind, t, last, data, path);
+        }
+    }
 }

@@ -1,4 +1,4 @@
-/* The scale on which traffic is modelled: logarithms, unless the values can be negative. */
+/* The scale on which traffic is modelled: logarithms, unless a value is not positive. */
 #ifndef AFC_HISTORY_SCALE_H
 #define AFC_HISTORY_SCALE_H
 
@@ -6,12 +6,10 @@
 
 typedef struct AfcScale {
     int logarithmic;
-    double offset; /* added first, where values come close to zero */
+    double offset; /* added first, so that values near zero lie less far from the rest */
 } AfcScale;
 
 AFC_DECLARE_RECORD(afc_scale_record, AfcScale);
-
-int afc_count_zero_runs(const double *y, int n);
 
 AfcScale afc_choose_scale(const double *y, int n);
 

@@ -21,6 +21,18 @@ int afc_steps_in_year(AfcStep step)
     return days >= 1 && days <= 182 ? (int)lround(364 / days) : 1;
 }
 
+AfcFrequency afc_frequency(AfcStep step, AfcSeasons seasons)
+{
+    double days = afc_step_days(step);
+    if (afc_step_class(step) < AFC_MONTHLY || seasons.period > 12)
+        return AFC_MORE_OFTEN;
+    if (days < 60 || seasons.period > 6)
+        return AFC_EACH_MONTH;
+    if (afc_step_class(step) < AFC_YEARLY || seasons.period > 1)
+        return AFC_EACH_QUARTER;
+    return AFC_EACH_YEAR;
+}
+
 /* The variance of the differences at a lag. */
 static double mismatch(const double *values, int n, int lag)
 {
@@ -112,7 +124,8 @@ AfcSeasons afc_choose_seasons(const AfcData *data, int chosen)
         if (seasons.yearly && cycles.count == 1)
             seasons.period = seasons.long_period = 1;
     }
-    if (data->n < seasons.period)
+    /* A short period is kept from the start, so that half a season is not taken for a trend. */
+    if (data->n < seasons.period && seasons.period > 12)
         seasons.period = seasons.long_period = 1;
     return seasons;
 }
