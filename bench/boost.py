@@ -68,13 +68,21 @@ def flights(bench: Bench, target: str) -> Problem:
     codes = [pd.factorize(rows[label])[0] for label in ("carrier", "origin", "dest")]
     x, y = np.column_stack([rows.time, rows.weekday, rows.recent, *codes]), rows[target].to_numpy()
     known = rows.scheduled < ("2013-10-01" if bench.data else "2013-12-01")
-    return Problem(f"flights, {target}, {known.sum():,} × 6", x[known], y[known], x[~known], y[~known])
+    return Problem(
+        f"flights, {target}, {known.sum():,} × 6", x[known], y[known], x[~known], y[~known]
+    )
 
 
 def tasks(bench: Bench) -> Iterator[Task]:
     yield Task(flights(bench, "late"), "logistic", labels=3)
     yield Task(flights(bench, "minutes"), "absolute", labels=3)
-    for number, rows, columns in ((1, 500, 10), (1, 5000, 50), (1, 100_000, 10), (2, 3000, 4), (3, 20_000, 4)):
+    for number, rows, columns in (
+        (1, 500, 10),
+        (1, 5000, 50),
+        (1, 100_000, 10),
+        (2, 3000, 4),
+        (3, 20_000, 4),
+    ):
         yield Task(friedman(number, rows, columns))
     yield Task(ripples(3000))
     yield Task(diabetes())

@@ -19,7 +19,9 @@ OURS = """
 
 def lightgbm_gain(bench: Bench, side: str, first_month: int) -> float:
     """The mean, over airports and months, of the percent under the previous hour's RMSE."""
-    month, y, previous, x = (np.array(c, dtype=float) for c in zip(*bench.execute(ROWS, side), strict=True))
+    month, y, previous, x = (
+        np.array(c, dtype=float) for c in zip(*bench.execute(ROWS, side), strict=True)
+    )
     gains = []
     for tested in range(first_month, 13):
         known = lightgbm.Dataset(x[month < tested], y[month < tested], categorical_feature=[0])

@@ -33,7 +33,7 @@ constexpr int FEW_ROWS = 20;
  */
 constexpr int ERROR_FOLDS = 5;
 constexpr int LONG_BLOCK = 500;
-/* Rows times inputs and leaves times trees: about ten minutes' work. */
+/* Rows times inputs and leaves times trees: tens of minutes of work. */
 constexpr double MOST_WORK = 2e12;
 
 typedef struct Options {

@@ -8,10 +8,13 @@
 #include "numeric/stats/summary.h"
 #include "numeric/optimize/training.h"
 
+/* The stated limits. Work is the rows times the weights of all the networks. */
 constexpr int MOST_RESTARTS = 100;
-constexpr double MOST_WORK = 2e10; /* rows times the weights of all the networks */
+constexpr double MOST_WORK = 2e10;
 constexpr int FEWEST_ROWS = 3;
+/* A series' errors come from this many blocks of time, each held out in turn. */
 constexpr int ERROR_FOLDS = 5;
+/* The weight decay is chosen on a sample of this many rows. */
 constexpr int MOST_ROWS_FOR_DECAY = 4000;
 
 typedef struct Options {
@@ -151,7 +154,9 @@ static int default_hidden(int rows, int inputs)
 /* A larger network costs more, and gains less from being averaged. */
 static int default_restarts(int weights)
 {
-    return weights <= 80 ? 5 : weights <= 120 ? 3 : 2;
+    if (weights <= 80)
+        return 5;
+    return weights <= 120 ? 3 : 2;
 }
 
 static AfcStatus fit(AfcModel *model, const AfcData *data, AfcPurpose purpose)

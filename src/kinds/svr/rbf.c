@@ -3,8 +3,10 @@
 #include "numeric/linalg/dense.h"
 #include "kinds/svr/svr_kernel.h"
 
+/* The cache of the kernel's rows takes 64 MB, but holds at least the two rows of a step. */
 constexpr int CACHE_CELLS = 8 << 20;
 constexpr int FEWEST_SLOTS = 2;
+/* Kernel values are summed this many at a time, on the stack. */
 constexpr int CHUNK = 512;
 
 struct AfcRbf {

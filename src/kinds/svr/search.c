@@ -11,14 +11,16 @@
 #include "kinds/svr/smo.h"
 #include "numeric/stats/summary.h"
 
+/* The search costs the square of its rows, so it takes a sample, and fewer folds of a large one. */
 constexpr int MOST_SAMPLED_ROWS = 1250;
 constexpr int MOST_ROWS_FOR_TEN_FOLDS = 1000;
+/* A rough solution is enough to compare settings. */
 constexpr double TOLERANCE = 0.01;
 constexpr int STEPS_PER_ROW = 200;
-constexpr double LEAST_GAIN =
-    0.001; /* a smaller share of the error is a tie, which the earlier point wins */
-constexpr double OVERFITTED =
-    1.02; /* the rise in the error at which a higher cost is not worth trying */
+/* A gain of a smaller share of the error is a tie, which the earlier point wins. */
+constexpr double LEAST_GAIN = 0.001;
+/* Once the error has risen by this factor, a higher cost is not worth trying. */
+constexpr double OVERFITTED = 1.02;
 
 /* Standard errors by which a point must beat the best. A few wild rows would otherwise choose. */
 constexpr double GRID_CERTAINTY = 1.0;

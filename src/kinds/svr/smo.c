@@ -5,14 +5,18 @@
 #include "kinds/svr/newton.h"
 #include "numeric/stats/summary.h"
 
+/* Newton's step and shrinking are considered after each round of steps on pairs. */
 constexpr int MOST_STEPS_IN_A_ROUND = 1000;
+/* Its factorisation costs the cube of the free rows. */
 constexpr int MOST_NEWTON_ROWS = 1000;
-constexpr int MOST_ROWS_AT_ONCE = 2800; /* whose kernel the cache holds */
-constexpr double PROGRESS_IN_A_CHUNK = 0.1;
+/* The cache holds the kernel of this many rows. More are solved a chunk at a time. */
+constexpr int MOST_ROWS_AT_ONCE = 2800;
 constexpr int CHUNK_ROWS = 1200;
+/* Fewer rows don't repay being packed anew. */
 constexpr int FEWEST_ROWS_TO_SHRINK = 96;
-constexpr double PROGRESS_WHILE_SHRUNK =
-    0.03; /* of the gap; then the rows set aside are looked at again */
+/* A subset is solved to this share of the gap, and then the rows set aside are looked at again. */
+constexpr double PROGRESS_IN_A_CHUNK = 0.1;
+constexpr double PROGRESS_WHILE_SHRUNK = 0.03;
 
 static_assert(AFC_MAX_SVR_ROWS + AFC_MAX_LANES <= 1 << AFC_INDEX_BITS, "a tag holds any row");
 
@@ -46,8 +50,10 @@ static void set_coefficient(Active *active, int i, double value)
 {
     double cost = active->problem->cost, epsilon = active->problem->epsilon;
     active->coefficients[i] = value;
-    active->slopes.rise[i] = value >= cost ? AFC_BARRED : value >= 0 ? epsilon : -epsilon;
-    active->slopes.fall[i] = value <= -cost ? -AFC_BARRED : value <= 0 ? -epsilon : epsilon;
+    /* The slope of epsilon |coefficient| on each side of the value, unless a bound is there. */
+    double above = value >= 0 ? epsilon : -epsilon, below = value <= 0 ? -epsilon : epsilon;
+    active->slopes.rise[i] = value >= cost ? AFC_BARRED : above;
+    active->slopes.fall[i] = value <= -cost ? -AFC_BARRED : below;
 }
 
 static double rising_slope(const Active *active, int i)

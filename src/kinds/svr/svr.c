@@ -8,11 +8,14 @@
 #include "kinds/svr/smo.h"
 #include "numeric/stats/summary.h"
 
+/* The stated limits. Cells are those of x, which each row of the kernel reads. */
 constexpr int FEWEST_ROWS = 3;
 constexpr int MOST_FOLDS = 100;
-constexpr int MOST_CELLS = 5000000; /* of x; each row of the kernel reads them all */
+constexpr int MOST_CELLS = 5000000;
+/* Within these, products of the settings stay in a double's range. */
 constexpr double LEAST_SETTING = 1e-30;
 constexpr double GREATEST_SETTING = 1e30;
+/* The solver stops as libsvm's does: at this gap, or else after this many steps. */
 constexpr double TOLERANCE = 0.001;
 constexpr int STEPS_PER_ROW = 100;
 constexpr int FEWEST_STEPS = 10000000;

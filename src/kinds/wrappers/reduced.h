@@ -4,8 +4,8 @@
 
 #include "model/model.h"
 
-#define AFC_REDUCING_FLAGS                                                                         \
-    (AFC_TAKES_GAPS | AFC_TAKES_ROWS | AFC_NEEDS_REGRESSORS | AFC_TAKES_MISSING_X)
+constexpr unsigned AFC_REDUCING_FLAGS =
+    AFC_TAKES_GAPS | AFC_TAKES_ROWS | AFC_NEEDS_REGRESSORS | AFC_TAKES_MISSING_X;
 
 /* The data with `count` other, plain regressors, all 0, which are returned for the caller to fill.
  */

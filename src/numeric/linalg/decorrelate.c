@@ -10,8 +10,8 @@
 #include "numeric/linalg/dense.h"
 
 /* Adding one of these times a power of two, and taking it away, leaves 18 or 33 bits below it. */
-#define COLUMN_SHIFT 0x1.8p34
-#define WEIGHT_SHIFT 0x1.8p19
+constexpr double COLUMN_SHIFT = 0x1.8p34;
+constexpr double WEIGHT_SHIFT = 0x1.8p19;
 
 static double power_of_two_above(double value)
 {

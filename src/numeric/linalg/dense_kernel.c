@@ -2,7 +2,7 @@
 
 #include "base/util.h"
 
-#define PARTS (AFC_MAX_LANES / AFC_LANES)
+constexpr int PARTS = AFC_MAX_LANES / AFC_LANES;
 constexpr int GROUP = 4; /* columns that share one pass over y */
 constexpr int CELLS_BETWEEN_CHECKS = 100000;
 

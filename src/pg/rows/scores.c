@@ -5,7 +5,7 @@
 
 #include "numeric/stats/weights.h"
 
-/* In a sums of accuracy(), whose method is ACCURACY. */
+/* The sums that accuracy() keeps. Their method is ACCURACY, which no weighting is. */
 enum { BIAS, SQUARED, ABSOLUTE, RELATIVE, SYMMETRIC, COVERED, SCALED, MEASURES };
 enum { ACCURACY = -1 };
 

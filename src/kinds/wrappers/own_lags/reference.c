@@ -4,10 +4,14 @@
 #include "numeric/stats/seasonal.h"
 #include "numeric/stats/summary.h"
 
+/* The level starts at the mean of this many values. */
 constexpr int STARTING_VALUES = 6;
+/* Dividing by a smaller seasonal factor would turn noise into huge values. */
 constexpr double LEAST_RATIO = 1e-3;
-constexpr double TIE = 1e-6;      /* of the logarithm of an error */
-constexpr double ROUNDING = 1e-9; /* of the values' size */
+/* Errors whose logarithms are this close are equal, and the simpler reference stays. */
+constexpr double TIE = 1e-6;
+/* An error below this share of the values' size is rounding. */
+constexpr double ROUNDING = 1e-9;
 
 /* At 1 the first lag would be the level itself, and tell the learner nothing. */
 static const double smoothings[] = {0.03, 0.1, 0.2, 0.3, 0.45, 0.6, 0.75, 0.9};
