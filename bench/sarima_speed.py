@@ -25,8 +25,11 @@ def time_fixed_orders(bench: Bench) -> None:
                 work = f"fixed order, up to {width} lanes"
                 bench.compare(work, case, ours, "gretl", theirs, faster=5)
     for panel in (
+        generate("month", 5, 120),
         generate("month", 6, 120, gaps=0.01),
         generate("month", 5, 120, gaps=0.1),
+        generate("day", 2, 730),
+        generate("day", 2, 730, gaps=0.1),
         generate("day", 2, 2_000),
         generate("day", 1, 20_000),
         generate("hour", 2, 1_000),
