@@ -15,7 +15,7 @@ DROP DATABASE chart_euc_cn;
 DROP DATABASE chart_sql_ascii;
 
 \ir support/common.sql
-SELECT plan(86);
+SELECT plan(88);
 
 CREATE FUNCTION found(svg text, path text) RETURNS text[]
     RETURN ARRAY(SELECT value FROM xmltable(XMLNAMESPACES ('http://www.w3.org/2000/svg' AS s), path
@@ -90,6 +90,10 @@ SELECT cmp_ok(length(svg), '<', 40000, 'a long series is thinned') FROM long;
 SELECT is(stretches(svg, 'actual'), 2, 'and keeps its gap') FROM long;
 SELECT is_close(max(value), 90, 0.1, 'and its spike')
 FROM drawn((SELECT chart(series(t, CASE t WHEN 7777 THEN 90 ELSE noise(t) END), 0) FROM generate_series(1, 20000) AS t), 'actual') AS value;
+
+SELECT is_close(distance(chart(planted('CASE t WHEN 50 THEN y / 2 ELSE y END'), 12), 'set-aside', ARRAY[(base(50) + noise(50)) / 2]), 0, 0.5,
+                'a spike that was set aside is marked');
+SELECT is(stretches(chart(s, 12), 'set-aside'), 0, 'and nothing in a clean series') FROM monthly;
 
 -- The steps in view.
 CREATE TABLE daily AS SELECT series(date '2019-01-07' + t, 100 + 10 * (t % 7)) AS s FROM generate_series(0, 1819) AS t;
