@@ -1,6 +1,6 @@
 -- bookings(). The curves are made by formulas, so the right final counts are known by algebra.
 \ir support/common.sql
-SELECT plan(72);
+SELECT plan(74);
 
 -- 260 daily departures from 1 January 2024. Today is 18 July, the 200th. Demand has a week and noise.
 CREATE FUNCTION today() RETURNS date IMMUTABLE RETURN date '2024-07-18';
@@ -109,6 +109,11 @@ SELECT results_eq('SELECT forecast FROM seated, backtest(s, 7, naive(), origins 
                   'SELECT forecast FROM seated, backtest(s, 7, fit(s, naive()), origins => 1)', 'a stored model is fitted again in the same way');
 SELECT is((p).x, '{180}', 'x is that of the latest snapshot')
 FROM (SELECT points(bookings('2024-01-09', s::date, n, x)) AS p FROM (VALUES ('2024-01-02', 5, 180), ('2024-01-01', 4, 150), ('2024-01-03', 6, NULL)) AS v (s, n, x)) AS one;
+SELECT is_close(forecast / (final * factor), 1, 0.12, name)
+FROM (VALUES ('a holiday that tripled demand does so again', 3), ('but not if the bookings refute it', 1)) AS cases (name, factor),
+     forecast(booked(format('noisy * CASE departure - today() WHEN -100 THEN 3 WHEN 30 THEN %s ELSE 1 END', factor)), 30,
+              auto(ARRAY[holiday('Fair', today() - 100), holiday('Fair', today() + 30)])) JOIN finals ON departure = ts
+WHERE step = 30;
 SELECT is(array_agg(forecast = 0 ORDER BY step), '{f,t,f}', 'a known closure overrules the bookings')
 FROM made, forecast(added, 3, adjust(naive(), ARRAY[known_event('strike', today() + 2, today() + 2, factor => 0)]));
 SELECT is_close(sum(plain.forecast - adjusted.forecast) / sum(2 * step), 0.5, 0.15, 'a known event halves what is still to come')

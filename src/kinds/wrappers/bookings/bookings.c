@@ -113,7 +113,7 @@ static void blend(const State *state, const AfcCase *snapshot, bool ever_falls, 
     double rest = isfinite(implied) ? unseen * implied : 0;
     double scale = sqrt(afc_case_size(snapshot, forecast));
     set_spread(path, t, hypot(scale * learned.below, rest), hypot(scale * learned.above, rest));
-    path->value[t] = fmax(forecast, 0);
+    path->value[t] = fmax(path->is_count ? round(forecast) : forecast, 0);
     path->centre[t] = NAN;
     path->zero[t] = 0;
 }

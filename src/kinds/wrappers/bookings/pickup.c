@@ -30,6 +30,12 @@ constexpr double WEEKDAY_SHRINKAGE = 2;
 /* A ratio to fewer bookings than this share of the final count would be mostly noise. */
 constexpr double LEAST_SHARE_BOOKED = 0.25;
 
+/* A model has seen a holiday once or twice, so its effect may be off by this share of itself. */
+constexpr double EVENT_ERROR = 0.5;
+
+/* Of normal errors: sqrt(pi / 2). */
+constexpr double ROOT_MEAN_SQUARE_PER_SIZE = 1.2533141373155003;
+
 /* Snapshots of one curve are nearly alike, so the next case is at most this share of the lead. */
 constexpr double NEXT_LEAD = 0.8;
 constexpr int MOST_CASES = 26; /* that this leaves of a curve */
@@ -54,6 +60,7 @@ typedef struct Mean {
 typedef struct Lead {
     Mean usual_gain, recent_gain, weekday_gain[WEEK];
     Mean excess_size; /* of a gain over the usual, on either side */
+    Mean scatter;     /* the size of a count's distance from the mean */
     Mean on_hand, weekday_on_hand[WEEK];
 } Lead;
 
@@ -145,6 +152,7 @@ static void learn_from(Replay *replay, Departure *departure, AfcSnapshot snapsho
         Lead *seen = &replay->leads[snapshot.lead + back];
         double on_hand = back == 0 ? snapshot.on_hand : snapshot.on_hand - back * gain;
         add(&seen->on_hand, on_hand, departure->level_weight);
+        add(&seen->scatter, fabs(on_hand - mean_of(seen->on_hand)), departure->level_weight);
         add(&seen->weekday_on_hand[departure->weekday], on_hand, departure->level_weight);
         if (isnan(gain))
             return;
@@ -228,6 +236,7 @@ static AfcCase make_case(const Replay *replay, const Departure *departure, AfcSn
                      .lead = snapshot.lead,
                      .on_hand = snapshot.on_hand,
                      .recent_final = final,
+                     .curve_noise = ROOT_MEAN_SQUARE_PER_SIZE * mean_of(now->scatter),
                      .terms = {[AFC_USUAL_PICKUP] = usual,
                                [AFC_RECENT_PICKUP] = recent - usual,
                                [AFC_WEEKDAY_PICKUP] = of_weekday - usual,
@@ -380,10 +389,28 @@ double afc_share_to_come(const AfcCase *snapshot)
     return afc_clamp(pickup / snapshot->recent_final, 0, 1);
 }
 
+/*
+ * The share of an event that is usually booked by now should show in the count on hand. This weighs
+ * the model's estimate of the event against that evidence, each by its precision.
+ */
+static double corrected_event(const AfcCase *snapshot, double estimate, double booked)
+{
+    double error = fabs(EVENT_ERROR * booked * estimate);
+    if (!(error > 0))
+        return estimate;
+    double gain = afc_square(error / hypot(error, snapshot->curve_noise));
+    double shown = -snapshot->terms[AFC_BEHIND_CURVE] / booked;
+    /* Bookings may refute an event. What goes beyond it is for the other terms. */
+    return afc_clamp(estimate + gain * (shown - estimate), fmin(estimate, 0), fmax(estimate, 0));
+}
+
 void afc_add_history(AfcCase *snapshot, double forecast, double events, double known_events)
 {
-    double to_come = afc_share_to_come(snapshot), both = events + known_events;
-    snapshot->terms[AFC_HISTORY] = to_come * (forecast - both - snapshot->recent_final);
+    double to_come = afc_share_to_come(snapshot);
+    snapshot->terms[AFC_HISTORY] =
+        to_come * (forecast - events - known_events - snapshot->recent_final);
+    events = corrected_event(snapshot, events, 1 - to_come);
+    double both = events + known_events;
     snapshot->terms[AFC_EVENTS] = to_come * events;
     snapshot->terms[AFC_KNOWN_EVENTS] = to_come * known_events;
     /* The rest of an event should be on hand already, and puts the departure ahead of nothing. */

@@ -41,6 +41,7 @@ typedef struct AfcCase {
     int lead; /* of the snapshot: 1 to AFC_LONGEST_LEAD */
     double on_hand;
     double recent_final; /* of departures on this weekday */
+    double curve_noise;  /* the standard deviation of recent counts at this lead */
     double terms[AFC_TERMS];
 } AfcCase;
 
