@@ -13,7 +13,7 @@
 
 /* Zeroing maps pages at about a gigabyte a second, so a large block is done in pieces. */
 constexpr size_t ZEROED_AT_ONCE = (size_t)4 << 20;
-constexpr size_t KEPT_BLOCK = (size_t)4 << 20;
+constexpr size_t KEPT_BLOCK = (size_t)16 << 20;
 constexpr size_t HUGE_PAGE = (size_t)2 << 20;
 constexpr size_t LARGE_ARRAY = (size_t)1 << 20;
 #define SCOPE_NAME "aviafc"
