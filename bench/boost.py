@@ -113,7 +113,7 @@ def against_scikit_learn(bench: Bench) -> None:
     problem = task.problem
     task.load(bench)
     bench.execute(
-        f"""DROP TABLE IF EXISTS chances;
+        """DROP TABLE IF EXISTS chances;
         CREATE TABLE chances AS
         SELECT y, predict((SELECT train(y, x, labels, logistic()) FROM known), x, labels) AS p
         FROM unseen"""

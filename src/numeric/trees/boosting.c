@@ -29,7 +29,9 @@ constexpr double STILL_GAINING = 0.7;
 /* All the rows bear this many times the trees that suited most of them. */
 constexpr double MORE_TREES = 1.3;
 /* So few rows are trained on anew in any case, since each of them matters and the cost is small. */
-constexpr int CHEAP_ROWS = 600;
+constexpr int CHEAP_ROWS = 400;
+/* A leaf's median is that of an even sample of at least this many of its rows. */
+constexpr int MEDIAN_ROWS = 2000;
 
 typedef struct Booster {
     const AfcBoosting *settings;
@@ -180,27 +182,38 @@ static void newton_steps(const Booster *booster, double *by_slot)
     }
 }
 
-static void median_steps(const Booster *booster, double *by_slot)
+static void median_steps(Booster *booster, double *by_slot)
 {
     const AfcGrower *grower = &booster->grower;
-    int next[AFC_MAX_LEAVES], taken = 0;
+    struct {
+        int first, next; /* of its residuals */
+        int stride, wait;
+    } leaves[AFC_MAX_LEAVES] = {};
+    int taken = 0;
     for (const AfcNode *node = grower->nodes; node < grower->nodes + grower->node_count; node++) {
-        if (node->left == 0) {
-            next[node->slot] = taken;
-            taken += node->rows;
-        }
+        if (node->left != 0)
+            continue;
+        int stride = afc_max(1, node->rows / MEDIAN_ROWS);
+        /* Each tree starts elsewhere, so that no row is always passed over. */
+        int wait = afc_random_below(&booster->random, stride);
+        leaves[node->slot] = (typeof(*leaves)){taken, taken, stride, wait};
+        taken += (node->rows + stride - 1) / stride;
     }
     for (int word = 0; word < booster->binned.words; word++) {
         for (uint64_t bits = grower->sample[word]; bits; bits &= bits - 1) {
             int i = word * AFC_ROWS_IN_WORD + __builtin_ctzll(bits);
-            booster->residuals[next[grower->leaf_of[i]]++] =
+            typeof(*leaves) *leaf = &leaves[grower->leaf_of[i]];
+            if (leaf->wait-- > 0)
+                continue;
+            leaf->wait = leaf->stride - 1;
+            booster->residuals[leaf->next++] =
                 (AfcWeighted){booster->y[i] - booster->scores[i], weight_of(booster, i)};
         }
     }
-    for (const AfcNode *node = grower->nodes; node < grower->nodes + grower->node_count; node++)
-        if (node->left == 0 && node->rows > 0)
-            by_slot[node->slot] =
-                afc_weighted_median(booster->residuals + next[node->slot] - node->rows, node->rows);
+    for (int slot = 0; slot < grower->most_leaves; slot++)
+        if (leaves[slot].next > leaves[slot].first)
+            by_slot[slot] = afc_weighted_median(booster->residuals + leaves[slot].first,
+                                                leaves[slot].next - leaves[slot].first);
 }
 
 static double row_loss(AfcLoss loss, double y, double score)
