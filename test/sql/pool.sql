@@ -1,6 +1,6 @@
 -- pool(). Expected values follow from how the networks are made.
 \ir support/common.sql
-SELECT plan(46);
+SELECT plan(45);
 
 -- Twelve routes to the sun peak in July, and twelve to the snow in January. The last of each opened
 -- four months before the end of the five years. A sixth year holds the truth and the seats.
@@ -60,6 +60,7 @@ SELECT is((SELECT count(*) FROM pooled JOIN (
               SELECT route, pool(s, ARRAY[resort]) OVER (ORDER BY md5(route::text)) AS s
               FROM (SELECT route, resort, series(month, passengers) AS s FROM shuffled GROUP BY route, resort) AS every) AS other USING (route)
            WHERE pooled.s::text = other.s::text), 24::bigint, 'the order of rows changes no bit');
+ANALYZE shuffled;
 CALL force_workers();
 \set by_workers 'SELECT route, pool(series(month, passengers), ARRAY[resort]) OVER () AS s FROM shuffled GROUP BY route, resort'
 SELECT ok(is_partial(:'by_workers'), 'the plan is parallel');

@@ -14,8 +14,10 @@ constexpr double OFF_SEASON = 0.1;
 
 constexpr double OLDER_CYCLE_WEIGHT = 0.7; /* of each cycle against the next, in a profile */
 constexpr double LEAST_MISFIT = 0.005;
-constexpr double HALF_EVIDENCE = 3; /* values */
-constexpr double UNKNOWN_NOISE = -2;
+constexpr double HALF_EVIDENCE = 3;    /* values */
+constexpr double UNKNOWN_NOISE = -2.5; /* the log of a misfit of 8%, which is usual */
+constexpr double CREDIT_BY_MISFIT = 3;
+constexpr double WHOLE_POOL_CREDIT = 0.4; /* against that of the siblings who share a key */
 
 /* Arrays of the CYCLES_READ cycles before the origin, indexed from the origin: -1 is the last. */
 typedef const double *Past;
@@ -270,6 +272,9 @@ static void compare_misfits(AfcPoolOutlook *outlook)
     for (int p = 0; p < outlook->profiles; p++) {
         AfcProfile *profile = &outlook->profile[p];
         profile->misfit = fmax(profile->misfit - least, 0);
+        profile->credit = exp(-CREDIT_BY_MISFIT * profile->evidence * fmin(profile->misfit, 10));
+        if (p == AFC_SIBLINGS && outlook->history->groups > 1)
+            profile->credit *= WHOLE_POOL_CREDIT;
         profile->long_misfit = fmax(profile->long_misfit - long_least, 0);
     }
     outlook->noise = isnan(least) ? UNKNOWN_NOISE : least;

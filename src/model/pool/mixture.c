@@ -1,7 +1,5 @@
 #include "model/pool/mixture.h"
 
-#include "numeric/stats/summary.h"
-
 constexpr double MOST_CANDIDATE = 8; /* times the level */
 constexpr double MOST_LOG_GROWTH = 3;
 constexpr double MOST_CAPACITY_CHANGE = 0.7; /* as a logarithm */
@@ -208,10 +206,34 @@ static void profile_traits(const AfcPoolOutlook *outlook, int p, double *traits)
     memcpy(traits, values, sizeof values);
 }
 
+/* The median of the candidates, each counted by its profile's credit. */
+static double credited_median(const AfcPoolOutlook *outlook, const AfcMixture *mixture)
+{
+    struct {
+        double value, credit;
+    } sorted[AFC_MAX_CANDIDATES];
+    double total = 0;
+    for (int c = 0; c < mixture->count; c++) {
+        const AfcCandidate *candidate = &mixture->candidates[c];
+        int place = c;
+        for (; place > 0 && sorted[place - 1].value > candidate->value; place--)
+            sorted[place] = sorted[place - 1];
+        sorted[place].value = candidate->value;
+        total += sorted[place].credit = outlook->profile[candidate->profile].credit;
+    }
+    /* The mean of the middle fifth, which unlike one middle value moves smoothly with the data. */
+    double below = 0, sum = 0;
+    for (int c = 0; c < mixture->count; c++) {
+        double from = afc_clamp(below / total, 0.4, 0.6);
+        below += sorted[c].credit;
+        sum += sorted[c].value * (afc_clamp(below / total, 0.4, 0.6) - from);
+    }
+    return sum / 0.2;
+}
+
 static void collect_candidates(const AfcPoolOutlook *outlook, int ahead, AfcMixture *mixture)
 {
     int place = (ahead - 1) % outlook->history->cycle;
-    double values[AFC_MAX_CANDIDATES];
     mixture->count = 0;
     for (int p = 0; p < outlook->profiles; p++) {
         const AfcProfile *profile = &outlook->profile[p];
@@ -220,13 +242,12 @@ static void collect_candidates(const AfcPoolOutlook *outlook, int ahead, AfcMixt
             double value = profile->level[window] * season;
             if (!(value >= 0 && value <= MOST_CANDIDATE))
                 continue;
-            values[mixture->count] = value;
             mixture->candidates[mixture->count++] = (AfcCandidate){p, window, value};
         }
     }
     if (mixture->count == 0)
         return;
-    double median = afc_quantile_in_place(values, mixture->count, 0.5);
+    double median = credited_median(outlook, mixture);
     for (int c = 0; c < mixture->count; c++) {
         AfcCandidate *candidate = &mixture->candidates[c];
         double gap = fabs(candidate->value - median);
