@@ -41,6 +41,10 @@ MEMBERS = (
 )
 
 
+# Rare traits would wander further in each round, so all but the errors' coefficients are shrunk.
+SHRINKAGE = 0.85
+
+
 def as_c(priors: dict[str, list[float]]) -> str:
     lines = [
         "/* Written by bench/pool_prior.py. The columns are the traits and terms of mixture.c. */"
@@ -51,7 +55,8 @@ def as_c(priors: dict[str, list[float]]) -> str:
         for name, rows, columns in MEMBERS:
             texts = []
             for _ in range(rows):
-                row = [f"{next(numbers):5.2f}" for _ in range(columns)]
+                kept = 1 if name == "error" else SHRINKAGE
+                row = [f"{kept * next(numbers):5.2f}" for _ in range(columns)]
                 parts = [", ".join(row[i : i + TRAITS]) for i in range(0, columns, TRAITS)]
                 texts.append("{" + ",\n         ".join(parts) + "}")
             body = ",\n        ".join(texts)

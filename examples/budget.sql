@@ -67,8 +67,9 @@ FROM budget,
                 AND planned.dest = coalesce(budget.dest, planned.dest)) AS offered
 GROUP BY budget.origin, budget.dest ORDER BY budget.origin, budget.dest;
 
+-- reconcile() moves an interval with its forecast, and knows nothing of seats.
 \echo 'The new route, month by month'
-SELECT month, round(forecast) AS passengers, round(lower) AS lower, round(upper) AS upper
+SELECT month, round(forecast) AS passengers, round(lower) AS lower, least(round(upper), 5400) AS upper
 FROM budget WHERE (schedule, origin, dest) = ('growth', 'OPO', 'AMS') ORDER BY month;
 
 \echo 'The largest gap between the total and the sum of the routes, in any month'

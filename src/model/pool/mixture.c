@@ -8,6 +8,10 @@ constexpr double LOW = 0.1;                  /* of the level: a value that is ne
 
 constexpr double UNSEEN_DISAGREEMENT = 0.1; /* the least before the first value, of the mean */
 
+/* A profile that misses by e to this power times the best one is all but ruled out. */
+constexpr double GROSS_MISFIT = 1;
+constexpr double GROSS_MISFIT_PENALTY = 8;
+
 /* Growth fades by this factor in each cycle ahead. */
 constexpr double GROWTH_DAMPING = 0.85;
 
@@ -256,6 +260,12 @@ static void collect_candidates(const AfcPoolOutlook *outlook, int ahead, AfcMixt
     }
 }
 
+/* Real pools seldom hold such a profile, so what to make of it is not left to be learned. */
+static double gross_misfit(const AfcProfile *profile)
+{
+    return GROSS_MISFIT_PENALTY * profile->evidence * fmax(profile->misfit - GROSS_MISFIT, 0);
+}
+
 static void weigh_candidates(const AfcCoefficients *learned, const AfcPoolOutlook *outlook,
                              AfcMixture *mixture)
 {
@@ -266,7 +276,7 @@ static void weigh_candidates(const AfcCoefficients *learned, const AfcPoolOutloo
     for (int p = 0; p < outlook->profiles; p++) {
         double own_traits[AFC_PROFILE_TRAITS];
         profile_traits(outlook, p, own_traits);
-        by_profile[p] = by_source[afc_min(p, AFC_SIBLINGS)] +
+        by_profile[p] = by_source[afc_min(p, AFC_SIBLINGS)] - gross_misfit(&outlook->profile[p]) +
                         dot(learned->profile, own_traits, AFC_PROFILE_TRAITS) +
                         (p >= AFC_SIBLINGS ? learned->group[p - AFC_SIBLINGS] : 0);
     }
