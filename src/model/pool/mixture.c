@@ -282,7 +282,10 @@ static void weigh_candidates(const AfcCoefficients *learned, const AfcPoolOutloo
     }
     for (AfcLevelWindow window = 0; window < AFC_LEVEL_WINDOWS; window++)
         by_window[window] = dot(learned->window[window], traits, AFC_TRAITS);
-    double by_distance = dot(learned->distance, traits, AFC_TRAITS);
+    /* A softplus, so that no candidate ever gains by being far from the others. */
+    double odds = exp(fmin(-dot(learned->distance, traits, AFC_TRAITS), 30));
+    double by_distance = -log1p(odds);
+    mixture->distance_slope = odds / (1 + odds);
 
     double highest = -INFINITY, total = 0;
     for (int c = 0; c < mixture->count; c++) {
@@ -371,7 +374,7 @@ void afc_add_gradient(const AfcPoolOutlook *outlook, const AfcMixture *mixture, 
     }
     for (AfcLevelWindow window = 0; window < AFC_LEVEL_WINDOWS; window++)
         add_multiple(slopes->window[window], by_window[window], traits, AFC_TRAITS);
-    add_multiple(slopes->distance, by_distance, traits, AFC_TRAITS);
+    add_multiple(slopes->distance, by_distance * mixture->distance_slope, traits, AFC_TRAITS);
 
     /* The pinball loss of a quantile, on the logarithm of the error, smoothed in the same way. */
     double within = afc_clamp(0.5 + 5 * (1 - fabs(miss) / mixture->error), 0, 1);

@@ -54,7 +54,7 @@ typedef struct AfcMixture {
 
     /* For the gradient. */
     double traits[AFC_TRAITS + 1], terms[AFC_GROWTH_TERMS];
-    double mean, growth;
+    double mean, growth, distance_slope;
     int count;
     AfcCandidate candidates[AFC_MAX_CANDIDATES];
 } AfcMixture;
