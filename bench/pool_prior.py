@@ -26,6 +26,7 @@ SOURCES = {
     ),
     "WITHOUT_SEASONS": (("world_annual", "1988-01-01", "s", 1.0),),
 }
+MISFITS = 6  # numbers before the weights
 DIGITS = string.digits + string.ascii_uppercase + string.ascii_lowercase + "+/"
 
 # The members of AfcCoefficients: name, rows and columns.
@@ -82,7 +83,7 @@ def learned(bench: Bench, table: str, until: str, series: str, *, with_x: bool) 
     digits = [DIGITS.index(digit) for digit in packed[-len(packed) // checkpoints :]]
     return [
         (digits[i] * 4096 + digits[i + 1] * 64 + digits[i + 2] - 2**17) / 4096
-        for i in range(0, len(digits), 3)
+        for i in range(3 * MISFITS, len(digits), 3)
     ]
 
 

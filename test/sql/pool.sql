@@ -1,6 +1,6 @@
 -- pool(). Expected values follow from how the networks are made.
 \ir support/common.sql
-SELECT plan(45);
+SELECT plan(46);
 
 -- Twelve routes to the sun peak in July, and twelve to the snow in January. The last of each opened
 -- four months before the end of the five years. A sixth year holds the truth and the seats.
@@ -126,6 +126,11 @@ SELECT is_close(max(abs(forecast / (id * (10 + extract(hour FROM ts))) - 1)), 0,
 FROM (SELECT id, pool(series(ts, id * (10 + extract(hour FROM ts)))) OVER () AS s
       FROM generate_series(1, 3) AS id, generate_series(timestamptz '2024-01-01', '2024-06-01', '1 hour') AS ts
       WHERE id > 1 OR ts > '2024-05-10' GROUP BY id) AS hours, forecast(s, 24);
+
+SELECT lives_ok($$
+    SELECT forecast(pool(align(s, time_zone => 'AAA0BBB-23,J1/0,J100/0')) OVER (), 1, on_error => 'note')
+    FROM (SELECT series(ts, 5) AS s FROM generate_series(1, 3) AS id, generate_series(timestamptz '2024-04-01 00:00+00', '2024-04-09 03:00+00', '1 hour') AS ts
+          GROUP BY id) AS hours$$, 'a history that ends after the clock went back 23 hours');
 
 -- Drivers: traffic is GDP to the power 1.6 everywhere, and one country has three years.
 CREATE TABLE countries AS

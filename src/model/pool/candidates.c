@@ -264,6 +264,7 @@ static void add_capacity(AfcPoolOutlook *outlook)
 /* Makes each misfit relative to the least, so that it says which profile suits the series. */
 static void compare_misfits(AfcPoolOutlook *outlook)
 {
+    const double *usual = outlook->history->usual.misfit;
     double least = NAN, long_least = NAN;
     for (int p = 0; p < outlook->profiles; p++) {
         least = fmin(least, outlook->profile[p].misfit);
@@ -272,7 +273,11 @@ static void compare_misfits(AfcPoolOutlook *outlook)
     for (int p = 0; p < outlook->profiles; p++) {
         AfcProfile *profile = &outlook->profile[p];
         profile->misfit = fmax(profile->misfit - least, 0);
-        profile->credit = exp(-CREDIT_BY_MISFIT * profile->evidence * fmin(profile->misfit, 10));
+        profile->gap = profile->evidence * profile->misfit;
+        if (p == AFC_NO_SEASON || p >= AFC_SIBLINGS)
+            profile->gap +=
+                (1 - profile->evidence) * usual[p == AFC_NO_SEASON ? 0 : 1 + p - AFC_SIBLINGS];
+        profile->credit = exp(-CREDIT_BY_MISFIT * afc_clamp(profile->gap, 0, 10));
         if (p == AFC_SIBLINGS && outlook->history->groups > 1)
             profile->credit *= WHOLE_POOL_CREDIT;
         profile->long_misfit = fmax(profile->long_misfit - long_least, 0);
@@ -330,7 +335,7 @@ bool afc_pool_outlook(const AfcPooledHistory *history, int origin, AfcPoolOutloo
         outlook->level = outlook->profile[AFC_SIBLINGS].mean;
     }
     double size = history->capacity ? outlook->usual_capacity : outlook->level;
-    outlook->size = afc_log_ratio(size, history->usual_size, MOST_SIZE);
+    outlook->size = afc_log_ratio(size, history->usual.size, MOST_SIZE);
     outlook->last = outlook->age > 0 ? own[-1 - outlook->silence] / outlook->level : 1;
     return outlook->level > 0 && isfinite(outlook->level);
 }

@@ -35,7 +35,8 @@ typedef struct AfcProfile {
     /* log(|y - level * profile| / y), summed over the last cycle and the last two; or else 0. */
     double misfit, long_misfit;
     double evidence; /* 0 to 1: how many values the misfit rests on */
-    double credit;   /* up to 1: how far the misfit alone would have it believed */
+    double gap;    /* the misfit as far as it has evidence, and the pool's usual one for the rest */
+    double credit; /* up to 1: how far the misfit alone would have it believed */
     double siblings; /* their mean number in the last cycle */
 } AfcProfile;
 

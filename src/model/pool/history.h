@@ -15,6 +15,14 @@ typedef struct AfcGroupIndex {
     const double *siblings; /* how many have */
 } AfcGroupIndex;
 
+/* What the pool's series are usually like. */
+typedef struct AfcUsual {
+    double size; /* in y, or else in capacity; NaN if unknown */
+
+    /* How badly no season fits them, and each group's: log(misfit / the least of these). */
+    double misfit[1 + AFC_MAX_GROUPS];
+} AfcUsual;
+
 typedef struct AfcPooledHistory {
     int n;
     int cycle; /* afc_pool_cycle */
@@ -25,7 +33,7 @@ typedef struct AfcPooledHistory {
     const double *value;
     const double *capacity; /* nullptr without one; it goes on through the horizon */
 
-    double usual_size; /* of the pool's series, in y or else in capacity; NaN if unknown */
+    AfcUsual usual;
 
     int groups;
     AfcGroupIndex index[AFC_MAX_GROUPS];

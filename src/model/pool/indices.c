@@ -92,6 +92,8 @@ void afc_sum_groups(AfcNetwork *network)
     network->is_reported = AFC_NEW(bool, network->n);
     for (int i = 0; i < network->count; i++) {
         const AfcPoolMember *member = network->members[i];
+        assert(first_slot(network, member) >= 0 &&
+               first_slot(network, member) + member->data.n <= network->n);
         afc_check_interrupts();
         for (int t = 0; t < member->data.n; t++)
             network->is_reported[first_slot(network, member) + t] |= !isnan(member->data.y[t]);

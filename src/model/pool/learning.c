@@ -24,7 +24,7 @@ constexpr double PRIOR_CYCLES = 100;
 /* An error counts by this power of the size of its series: 1 would heed only the largest. */
 constexpr double SIZE_POWER = 0.5;
 
-constexpr int MOST_SERIES_FOR_EFFECTS = 400;
+constexpr int MOST_SERIES_FOR_MEANS = 400;
 constexpr int EFFECT_ROUNDS = 20;
 
 /* The members that have values before a checkpoint, to draw in proportion to the root of size. */
@@ -105,6 +105,11 @@ static int draw_member(const Sample *sample, AfcRandom *random)
     return low;
 }
 
+static const AfcPoolMember *evenly_taken(const Sample *sample, int place, int count)
+{
+    return sample->members[(int64_t)place * sample->count / count];
+}
+
 /* One series' own estimate of an effect, with the prior that steadied it taken out again. */
 typedef struct Estimate {
     double value, variance;
@@ -137,12 +142,11 @@ static void combine_estimates(const Estimate *estimates, int count, double *mean
 
 static AfcDriverEffects learn_effects(const AfcNetwork *network, const Sample *sample, int end)
 {
-    int count = afc_min(sample->count, MOST_SERIES_FOR_EFFECTS);
+    int count = afc_min(sample->count, MOST_SERIES_FOR_MEANS);
     AfcData *drivers = AFC_NEW(AfcData, count);
     AfcDriverEffects vague = {};
     for (int i = 0; i < count; i++) {
-        AfcData data =
-            data_before(network, sample->members[(int64_t)i * sample->count / count], end);
+        AfcData data = data_before(network, evenly_taken(sample, i, count), end);
         drivers[i] = afc_as_load_factors(&data);
         if (drivers[i].regressors == 0)
             return vague;
@@ -170,6 +174,57 @@ static AfcDriverEffects learn_effects(const AfcNetwork *network, const Sample *s
     return pooled;
 }
 
+/* The first n slots of a member, as it was known at the checkpoint `end`. */
+static AfcPooledHistory history_of(const AfcNetwork *network, const AfcPoolMember *member,
+                                   const AfcCheckpoint *checkpoint, int end, int n)
+{
+    AfcData data = data_before(network, member, end);
+    AfcPooledHistory history = afc_indices_without(network, member, n);
+    afc_complete_history(&history, &data, afc_driver_factors(&checkpoint->effects, &data),
+                         network->start, 0);
+    history.usual = checkpoint->usual;
+    return history;
+}
+
+/* Adds how badly no season and each group's fit a member, where it has a whole cycle to show it. */
+static void add_misfits(const AfcPooledHistory *history, double *sums, double *counts)
+{
+    AfcPoolOutlook outlook;
+    if (!afc_pool_outlook(history, history->n, &outlook) || outlook.age < history->cycle)
+        return;
+    double misfits[1 + AFC_MAX_GROUPS], least = NAN;
+    for (int i = 0; i <= history->groups; i++) {
+        const AfcProfile *profile = &outlook.profile[i == 0 ? AFC_NO_SEASON : AFC_SIBLINGS + i - 1];
+        misfits[i] = profile->evidence > 0 ? profile->misfit : NAN;
+        least = fmin(least, misfits[i]);
+    }
+    for (int i = 0; i <= history->groups; i++) {
+        if (!isnan(misfits[i])) {
+            sums[i] += misfits[i] - least;
+            counts[i]++;
+        }
+    }
+}
+
+/* It tells a series with few values of its own which siblings are worth believing. */
+static void learn_misfits(const AfcNetwork *network, const Sample *sample, int end,
+                          AfcCheckpoint *checkpoint)
+{
+    double sums[1 + AFC_MAX_GROUPS] = {}, counts[1 + AFC_MAX_GROUPS] = {};
+    int count = afc_min(sample->count, MOST_SERIES_FOR_MEANS);
+    for (int i = 0; i < count; i++) {
+        afc_check_interrupts();
+        AfcScope *scope = afc_scope_open();
+        AfcPooledHistory history =
+            history_of(network, evenly_taken(sample, i, count), checkpoint, end, end);
+        add_misfits(&history, sums, counts);
+        afc_scope_close(scope);
+    }
+    /* One more series, which fits them all alike, steadies a small pool. */
+    for (int i = 0; i <= AFC_MAX_GROUPS; i++)
+        checkpoint->usual.misfit[i] = sums[i] / (counts[i] + 1);
+}
+
 /* Forecasts a drawn member from a drawn origin, and adds the gradient of the errors. */
 static void add_origin(const AfcNetwork *network, const Sample *sample,
                        const AfcCheckpoint *checkpoint, int end, AfcRandom *random,
@@ -185,10 +240,7 @@ static void add_origin(const AfcNetwork *network, const Sample *sample,
     if (network->start + origin + steps <= data.start)
         return;
 
-    AfcPooledHistory history = afc_indices_without(network, member, origin + steps);
-    afc_complete_history(&history, &data, afc_driver_factors(&checkpoint->effects, &data),
-                         network->start, 0);
-    history.usual_size = checkpoint->usual_size;
+    AfcPooledHistory history = history_of(network, member, checkpoint, end, origin + steps);
     AfcPoolOutlook outlook;
     if (!afc_pool_outlook(&history, origin, &outlook) || outlook.in_shock)
         return;
@@ -264,10 +316,12 @@ const AfcCheckpoints *afc_learn(const AfcNetwork *network)
     for (int end = mixes ? last - (count - 1) * cycle : kept->first; end <= last; end += cycle) {
         AfcScope *scope = afc_scope_open();
         Sample sample = sample_before(network, end, cycle);
-        checkpoint.usual_size = usual_size(&sample);
+        checkpoint.usual.size = usual_size(&sample);
         checkpoint.effects = learn_effects(network, &sample, end);
-        if (mixes)
+        if (mixes) {
+            learn_misfits(network, &sample, end, &checkpoint);
             train(network, &sample, prior, end, optimizer, &checkpoint);
+        }
         afc_scope_close(scope);
         if (end >= kept->first)
             kept->at[kept->count++] = checkpoint;

@@ -12,7 +12,7 @@ constexpr int AFC_MAX_CHECKPOINTS = 8; /* that a series carries */
 
 typedef struct AfcCheckpoint {
     AfcWeights weights;
-    double usual_size;        /* see AfcPooledHistory */
+    AfcUsual usual;
     AfcDriverEffects effects; /* their mean, and how much they vary between series */
 } AfcCheckpoint;
 

@@ -10,7 +10,7 @@ constexpr double UNSEEN_DISAGREEMENT = 0.1; /* the least before the first value,
 
 /* A profile that misses by e to this power times the best one is all but ruled out. */
 constexpr double GROSS_MISFIT = 1;
-constexpr double GROSS_MISFIT_PENALTY = 8;
+constexpr double GROSS_MISFIT_PENALTY = 5;
 
 /* Growth fades by this factor in each cycle ahead. */
 constexpr double GROWTH_DAMPING = 0.85;
@@ -200,9 +200,9 @@ static void profile_traits(const AfcPoolOutlook *outlook, int p, double *traits)
     const AfcProfile *profile = &outlook->profile[p];
     bool is_borrowed = p >= AFC_SIBLINGS;
     const double values[] = {
-        2 * profile->evidence * profile->misfit,
+        2 * profile->gap,
         2 * profile->evidence * profile->long_misfit,
-        2 * profile->evidence * profile->misfit * is_borrowed,
+        2 * profile->gap * is_borrowed,
         profile->evidence,
         is_borrowed ? 2 / sqrt(1 + profile->siblings) : 0,
     };
@@ -263,7 +263,7 @@ static void collect_candidates(const AfcPoolOutlook *outlook, int ahead, AfcMixt
 /* Real pools seldom hold such a profile, so what to make of it is not left to be learned. */
 static double gross_misfit(const AfcProfile *profile)
 {
-    return GROSS_MISFIT_PENALTY * profile->evidence * fmax(profile->misfit - GROSS_MISFIT, 0);
+    return GROSS_MISFIT_PENALTY * fmax(profile->gap - GROSS_MISFIT, 0);
 }
 
 static void weigh_candidates(const AfcCoefficients *learned, const AfcPoolOutlook *outlook,

@@ -15,6 +15,10 @@ constexpr int NUMBER_CODES = 1 << (6 * NUMBER_DIGITS);
 constexpr double CODES_PER_UNIT = 4096;
 constexpr double CODES_PER_DOUBLING = 4;
 
+/* A checkpoint's numbers: the usual misfits, and then the weights. */
+constexpr int MISFITS = 1 + AFC_MAX_GROUPS;
+constexpr int CHECKPOINT_DIGITS = (MISFITS + AFC_COEFFICIENTS) * NUMBER_DIGITS;
+
 #define BY_DRIVER AFC_LIST(0, AFC_MAX_CHECKPOINTS *AFC_MAX_DRIVERS), AFC_OPTIONAL
 
 static const AfcField fields[] = {
@@ -95,7 +99,7 @@ static void pack_effects(AfcPool *pool, const AfcCheckpoints *checkpoints, int d
 AfcPool afc_pack_pool(const AfcNetwork *network, const AfcCheckpoints *checkpoints)
 {
     const AfcData *any = &network->members[0]->data;
-    char *weights = AFC_NEW(char, checkpoints->count * AFC_COEFFICIENTS * NUMBER_DIGITS + 1);
+    char *weights = AFC_NEW(char, checkpoints->count *CHECKPOINT_DIGITS + 1);
     AfcPool pool = {.series = network->count,
                     .unit = any->step.unit,
                     .step = (double)any->step.size,
@@ -106,12 +110,15 @@ AfcPool afc_pack_pool(const AfcNetwork *network, const AfcCheckpoints *checkpoin
                     .first_checkpoint = checkpoints->first,
                     .checkpoints = checkpoints->count,
                     .weights = weights};
-    for (int c = 0; c < checkpoints->count && afc_mixes_candidates(any->step); c++)
+    for (int c = 0; c < checkpoints->count && afc_mixes_candidates(any->step); c++) {
+        for (int k = 0; k < MISFITS; k++)
+            weights = write_number(weights, checkpoints->at[c].usual.misfit[k]);
         for (int k = 0; k < AFC_COEFFICIENTS; k++)
             weights = write_number(weights, checkpoints->at[c].weights.all[k]);
+    }
     pool.sizes.at = AFC_NEW(double, checkpoints->count);
     for (int c = 0; c < checkpoints->count; c++) {
-        double size = checkpoints->at[c].usual_size;
+        double size = checkpoints->at[c].usual.size;
         AFC_APPEND(pool.sizes, isfinite(size) ? size : 0);
     }
     if (any->regressors > pool.per_capacity)
@@ -139,11 +146,12 @@ static AfcStatus check_pool(const AfcPool *pool, const AfcData *data)
         return afc_hint(afc_fail(AFC_DATA, "the series has a step of %s, but was pooled at another",
                                  afc_step_name(data->step)),
                         "Call align() before pool().");
-    int weights = afc_mixes_candidates(data->step) ? pool->checkpoints * AFC_COEFFICIENTS : 0;
+    int weighed = afc_mixes_candidates(data->step) ? pool->checkpoints : 0;
     int effects = pool->effects.count;
     if (strlen(pool->index) != (size_t)pool->groups * (size_t)pool->length * SLOT_DIGITS ||
-        strlen(pool->weights) != (size_t)weights * NUMBER_DIGITS || pool->logged.count != effects ||
-        pool->deviations.count != effects || pool->sizes.count != pool->checkpoints)
+        strlen(pool->weights) != (size_t)weighed * CHECKPOINT_DIGITS ||
+        pool->logged.count != effects || pool->deviations.count != effects ||
+        pool->sizes.count != pool->checkpoints)
         return afc_hint(afc_fail(AFC_DATA, "the pool in the series' meta is damaged"),
                         "Call pool() on the series again.");
     return AFC_OK;
@@ -160,14 +168,24 @@ static AfcGroupIndex unpack_index(const AfcPool *pool, int group, int n)
     return (AfcGroupIndex){levels, siblings};
 }
 
+/* Returns the text after them. */
+static const char *read_known_numbers(const char *text, double *numbers, int count)
+{
+    for (int k = 0; k < count; k++, text += NUMBER_DIGITS) {
+        double number = read_number(text);
+        numbers[k] = isnan(number) ? 0 : number;
+    }
+    return text;
+}
+
 static void unpack_checkpoint(const AfcPool *pool, int c, AfcCheckpoint *learned)
 {
-    for (int k = 0; k < AFC_COEFFICIENTS && pool->weights[0]; k++) {
-        double weight =
-            read_number(pool->weights + (size_t)(c * AFC_COEFFICIENTS + k) * NUMBER_DIGITS);
-        learned->weights.all[k] = isnan(weight) ? 0 : weight;
+    if (pool->weights[0]) {
+        const char *text = pool->weights + (size_t)c * CHECKPOINT_DIGITS;
+        text = read_known_numbers(text, learned->usual.misfit, MISFITS);
+        read_known_numbers(text, learned->weights.all, AFC_COEFFICIENTS);
     }
-    learned->usual_size = pool->sizes.at[c] > 0 ? pool->sizes.at[c] : NAN;
+    learned->usual.size = pool->sizes.at[c] > 0 ? pool->sizes.at[c] : NAN;
     int drivers = pool->effects.count / pool->checkpoints;
     learned->effects.count = afc_min(drivers, AFC_MAX_DRIVERS);
     for (int j = 0; j < learned->effects.count; j++) {
@@ -183,7 +201,7 @@ AfcStatus afc_unpack_pool(const AfcData *data, AfcPoolAtOrigin *known)
     AFC_TRY(check_pool(pool, data));
     int cycle = afc_pool_cycle(data->step);
     *known = (AfcPoolAtOrigin){.start = (int64_t)pool->start,
-                               .learned.usual_size = NAN,
+                               .learned.usual.size = NAN,
                                .learned.weights = *afc_starting_weights(
                                    pool->per_capacity, afc_main_period(data->step, 0) > 1)};
     int64_t origin = data->start + data->n - known->start;

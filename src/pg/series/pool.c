@@ -199,8 +199,10 @@ static void reserve(Partition *partition, size_t bytes)
 static AfcData kept_part(Partition *partition, const AfcData *data)
 {
     int64 earliest = partition->end - afc_pool_length(data->step);
-    int from = (int)Min(Max(earliest - data->start, 0), data->n);
-    AfcData kept = afc_slice(data, from, data->n - from, 0);
+    /* Where a clock goes back, a series' last step is not its last slot. */
+    int to = (int)Min(Max(partition->end - data->start, 0), data->n);
+    int from = (int)Min(Max(earliest - data->start, 0), to);
+    AfcData kept = afc_slice(data, from, to - from, 0);
     size_t steps = (size_t)kept.n, regressors = (size_t)kept.regressors;
     reserve(partition, sizeof(Member) + steps * (1 + regressors) * sizeof(double));
     /* One block, since the allocator rounds each up. */
@@ -219,7 +221,7 @@ static AfcData kept_part(Partition *partition, const AfcData *data)
                      .roles = roles,
                      .most = kept.most,
                      .step = kept.step,
-                     .start = Max(kept.start, earliest)};
+                     .start = Min(Max(kept.start, earliest), partition->end)};
 }
 
 static int read_keys(const Partition *partition, int row, const char **keys)

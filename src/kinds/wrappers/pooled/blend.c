@@ -105,7 +105,7 @@ AfcBorrowing afc_blend(const AfcPoolAtOrigin *known, const AfcData *data, const 
     AfcPooledHistory history = known->history;
     const double *drivers = afc_driver_factors(&known->learned.effects, data);
     afc_complete_history(&history, data, drivers, known->start, data->horizon);
-    history.usual_size = known->learned.usual_size;
+    history.usual = known->learned.usual;
     if (holidays)
         take_out_holidays(&history, holidays);
     AfcPoolOutlook outlook;
