@@ -167,10 +167,12 @@ static void evaluate(Optimiser *c, Point *point)
 static void evaluate_here(Optimiser *c)
 {
     evaluate(c, &c->here);
-    for (double kept = 0.99; isinf(c->here.cost) && kept > 1e-9; kept *= kept) {
+    double kept = 0.99;
+    while (isinf(c->here.cost) && kept > 1e-9) {
         for (int i = 0; i < c->coefficients; i++)
             c->here.x[i] *= kept;
         evaluate(c, &c->here);
+        kept *= kept;
     }
 }
 

@@ -35,7 +35,7 @@ static Request read_request(FunctionCallInfo fcinfo, int least_lags, int most_la
 
 static bool has_innovations(const AfcSeries *series)
 {
-    return series->value.meta.innovations.count == series->history;
+    return series->history > 0 && series->value.meta.innovations.count == series->history;
 }
 
 /* The values to test: for residuals, the model's innovations, which should be white noise. */
