@@ -1,15 +1,36 @@
 -- Dates are those of the published calendars; effects are those that made the data.
 \ir support/common.sql
-SELECT no_plan();
+SELECT plan(45);
 
 SELECT is((SELECT h.day FROM unnest(holidays(place)) AS h WHERE h.name = feast AND extract(year FROM h.day) = extract(year FROM known)),
           known, format('%s in %s', feast, extract(year FROM known)))
 FROM (VALUES ('CN', 'Spring Festival', date '2027-02-06'), ('CN', 'Spring Festival', '2030-02-03'), ('CN', 'Mid-Autumn Festival', '2024-09-17'),
              ('US', 'Thanksgiving', '2024-11-28'), ('US', 'Memorial Day', '2021-05-31'),
-             ('EU', 'Easter', '2038-04-25'), ('EU', 'Whit Monday', '2025-06-09')) AS feasts (place, feast, known);
+             ('EU', 'Easter', '2038-04-25'), ('EU', 'Whit Monday', '2025-06-09'),
+             ('GB', 'Spring Bank Holiday', '2022-06-02'), ('DE', 'Ascension Day', '2025-05-29'), ('FR', 'Whit Monday', '2024-05-20'),
+             ('ES', 'Good Friday', '2026-04-03'), ('IT', 'Republic Day', '2000-06-04'), ('TR', 'Eid al-Adha', '2025-06-06'),
+             ('IN', 'Diwali', '2025-10-20'), ('JP', 'Autumnal Equinox Day', '2024-09-22'), ('BR', 'Carnival', '2025-03-04'),
+             ('AU', 'King''s Birthday', '2024-06-10')) AS feasts (place, feast, known);
 SELECT is(ARRAY[min(day), max(day)], '{1990-01-01,2060-12-25}', 'the years covered') FROM unnest(holidays('US'));
 SELECT is(holiday('Air show', '2024-07-22', after => 4), ROW('Air show', '2024-07-22', 0, 4, NULL)::holiday, 'a holiday of one''s own');
 SELECT is(cardinality(holidays('EU') || holiday('Air show', '2024-07-22')), cardinality(holidays('EU')) + 1, 'joins a calendar');
+SELECT is(holiday('A', '2024-07-22') || holiday('B', '2024-08-01') || holiday('C', '2024-09-01'),
+          ARRAY[holiday('A', '2024-07-22'), holiday('B', '2024-08-01'), holiday('C', '2024-09-01')], 'holidays join one another');
+SELECT is(ARRAY(SELECT day FROM unnest(holidays(place)) WHERE name = kind AND day BETWEEN since AND since + 364 ORDER BY day),
+          known, format('%s: %s', place, kind))
+FROM (VALUES ('US', 'Observed holiday', date '2021-01-01', '{2021-06-18,2021-07-05,2021-12-24,2021-12-31}'::date[]),
+             ('GB', 'Observed holiday', '2021-06-01', '{2021-12-27,2021-12-28,2022-01-03}'),
+             ('JP', 'Observed holiday', '2026-01-01', '{2026-05-06,2026-09-22}'),
+             ('CN', 'Announced day off', '2023-01-01', '{2023-04-29,2023-06-24,2023-12-30}'),
+             ('CN', 'Working weekend', '2025-01-01', '{2025-01-26,2025-02-08,2025-04-27,2025-09-28,2025-10-11}'))
+     AS days (place, kind, since, known);
+
+SELECT is((SELECT note ~ 'for Expo, which the history never met' FROM forecast(s, 5, m) LIMIT 1), true,
+          format('%s notes a holiday that it never met, and no other', m ->> 'kind'))
+FROM (SELECT series(date '2024-01-01' + t, 100 + noise(t)) AS s FROM generate_series(0, 59) AS t) AS history,
+     (SELECT holiday('Fair', '2024-02-01') || holiday('Fair', '2024-03-02') || holiday('Expo', '2024-03-03')
+             || holiday('Later', '2024-06-01') AS days) AS given,
+     unnest(ARRAY[auto(days), prophet(holidays => days), neural_prophet(holidays => days), sarima(holidays => days)]) AS m;
 
 CREATE FUNCTION days_of(place text, feast text) RETURNS date[]
     RETURN ARRAY(SELECT day FROM unnest(holidays(place)) WHERE name = feast);
