@@ -13,7 +13,7 @@ static const struct {
 } moving_feasts[AFC_MOVING_FEASTS] = {
     {AFC_EASTER_SUNDAY, -9, 8},    {AFC_ORTHODOX_EASTER, -6, 7},
     {AFC_EASTER_SUNDAY, -51, -42}, /* Carnival */
-    {AFC_LUNAR_NEW_YEAR, -15, 24}, {AFC_EID_AL_FITR, -30, 6},
+    {AFC_LUNAR_NEW_YEAR, -15, 24}, {AFC_EID_AL_FITR, -4, 7},
     {AFC_EID_AL_ADHA, -4, 7},      {AFC_DIWALI, -5, 6},
     {AFC_THANKSGIVING, -2, 4},
 };
@@ -27,6 +27,16 @@ AfcDayKeys afc_keys_by_date(int first_day, int days)
         keys.of_day[t] = 32 * month + day;
     }
     return keys;
+}
+
+AfcDayKeys afc_keys_by_day_of_month(int first_day, int days)
+{
+    int *keys = afc_keys_by_date(first_day, days + 3).of_day;
+    for (int t = 0; t < days; t++) {
+        int day = keys[t] % 32, three_days_on = keys[t + 3] % 32;
+        keys[t] = three_days_on < day ? 28 + three_days_on : day;
+    }
+    return (AfcDayKeys){32, keys};
 }
 
 AfcDayKeys afc_keys_by_holiday(AfcHolidays holidays, int first_day, int days)

@@ -13,6 +13,9 @@ typedef struct AfcDayKeys {
 /* 32 * month + day. */
 AfcDayKeys afc_keys_by_date(int first_day, int days);
 
+/* The day of the month, but 29 to 31 for the last three days of any month. */
+AfcDayKeys afc_keys_by_day_of_month(int first_day, int days);
+
 /* A key for each name and distance from its day. Where windows overlap, the nearer holiday wins. */
 AfcDayKeys afc_keys_by_holiday(AfcHolidays holidays, int first_day, int days);
 

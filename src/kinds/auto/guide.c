@@ -1,40 +1,23 @@
 #include "kinds/auto/guide.h"
 
 #include "kinds/auto/history/seasons.h"
+#include "numeric/linalg/dense.h"
+#include "numeric/stats/seasonal.h"
 #include "numeric/stats/summary.h"
+#include "time/feasts.h"
 
-constexpr double CYCLE_DISCOUNT = 0.8;
-constexpr double RISE_DISCOUNT = 0.7;    /* of a year's rises and falls, for each year back */
+constexpr double CYCLE_DISCOUNT = 0.8;   /* of a cycle's course, for each cycle back */
+constexpr double RISE_DISCOUNT = 0.75;   /* of a year's rises and falls, for each year back */
 constexpr double WEEKDAY_DISCOUNT = 0.5; /* of its weekday pattern */
 constexpr double WEEKDAY_SHARE = 0.7;    /* the filter's own season supplies the rest */
-constexpr double OWN_WEEK_SHARE = 0.4; /* of a week's pattern, beside that of the weeks around it */
-constexpr double FILLED_WEIGHT = 0.02;
+constexpr double FILLED_WEIGHT = 0.02;   /* of a stretch that was mostly filled in */
+constexpr double SCHEDULE_REACH = 14; /* days around a change of schedule that are aligned on it */
 constexpr int YEARS_BACK = 7;
-constexpr double SCHEDULE_REACH =
-    25.0; /* days around a change of schedule that are aligned on it */
-
-/* The mean of the `period` values around each slot, continued at both ends by the usual slope. */
-static double *moving_mean(const double *z, int n, int period)
-{
-    double *mean = AFC_NEW(double, n), sum = 0;
-    int first = period / 2, last = first + n - period;
-    for (int t = 0; t < n; t++) {
-        sum += z[t] - (t >= period ? z[t - period] : 0);
-        if (t >= period - 1)
-            mean[first + t - period + 1] = sum / period;
-    }
-    double slope = (mean[last] - mean[first]) / afc_max(last - first, period / 4 + 1);
-    for (int t = 0; t < n; t++) {
-        int nearest = afc_max(first, afc_min(t, last));
-        mean[t] = mean[nearest] + slope * (t - nearest);
-    }
-    return mean;
-}
 
 double *afc_cycle_guide(const double *z, int n, int horizon, int period)
 {
     double *guide = afc_filled(NAN, (size_t)n + (size_t)horizon), weight = 0;
-    const double *trend = n >= period ? moving_mean(z, n, period) : nullptr;
+    const double *trend = n >= period ? afc_centred_average(z, n, period) : nullptr;
     for (int t = 0; trend && t + period < n + horizon; t++) {
         if (t % period == 0)
             weight = CYCLE_DISCOUNT * weight + 1;
@@ -42,13 +25,6 @@ double *afc_cycle_guide(const double *z, int n, int horizon, int period)
         guide[t + period] = t < n ? before + (z[t] - trend[t] - before) / weight : before;
     }
     return guide;
-}
-
-/* Airlines change their schedules, and Europe its clocks, on this day of March and October. */
-static int last_sunday(int year, int month)
-{
-    int day = afc_day_of_date(year, month, 31);
-    return day - (int)afc_floor_mod(day - 1, 7);
 }
 
 /* For each slot, the whole weeks back to the same time of the year, in steps. */
@@ -63,29 +39,38 @@ static void find_lags(const AfcData *data, int years, int *lags)
         return;
     int first_day = (int)floor(afc_slot_day(data, 0));
     for (int year = afc_year_of_day(first_day) + years;
-         last_sunday(year, 3) - first_day < length * step + SCHEDULE_REACH; year++)
-        for (int month = 3; month <= 10; month += 7) {
-            int change = last_sunday(year, month), reach = (int)(SCHEDULE_REACH / step);
+         afc_schedule_change(year, false) - first_day < length * step + SCHEDULE_REACH; year++)
+        for (int to_winter = 0; to_winter <= 1; to_winter++) {
+            int change = afc_schedule_change(year, to_winter), reach = (int)(SCHEDULE_REACH / step);
             int slot = (change - first_day) / (int)step;
             for (int t = afc_max(slot - reach, 0); t < afc_min(slot + reach, length); t++)
-                lags[t] = (change - last_sunday(year - years, month)) / (int)step;
+                lags[t] = (change - afc_schedule_change(year - years, to_winter)) / (int)step;
         }
 }
 
-static double *weekday_pattern(const double *z, const double *level, int n)
+/*
+ * Splits days into the mean of their week and their weekday's part, one schedule season at a time,
+ * so that a change of schedule stays a step.
+ */
+static void split_by_weekday(const double *z, const AfcData *data, double *level, double *weekday)
 {
-    double *pattern = AFC_NEW(double, n);
-    for (int t = 0; t < n; t++) {
-        double sum = 0;
-        int count = 0;
-        for (int near = t - 14; near <= t + 14; near += 7)
-            if (near >= 0 && near < n) {
-                sum += z[near] - level[near];
-                count++;
-            }
-        pattern[t] = OWN_WEEK_SHARE * (z[t] - level[t]) + (1 - OWN_WEEK_SHARE) * sum / count;
+    static const double weights[] = {4, 1, 1}; /* of a week itself, and the two on either side */
+    int first_day = (int)floor(afc_slot_day(data, 0));
+    for (int from = 0, season = 2 * afc_year_of_day(first_day); from < data->n; season++) {
+        int end = afc_schedule_change(season / 2, season % 2) - first_day;
+        if (end > data->n - 7)
+            end = data->n;
+        int days = end - from;
+        if (days < 7)
+            continue;
+        const double *mean = afc_centred_average(z + from, days, 7);
+        double *rest = afc_copy(z + from, (size_t)days);
+        afc_axpy(-1, mean, rest, days);
+        memcpy(level + from, mean, (size_t)days * sizeof *level);
+        memcpy(weekday + from, afc_local_seasonal_means(rest, days, 7, weights, 2),
+               (size_t)days * sizeof *weekday);
+        from = end;
     }
-    return pattern;
 }
 
 typedef struct Average {
@@ -104,7 +89,7 @@ static double *trust_in(const double *known, int n, int span)
     double *seen = AFC_NEW(double, n);
     for (int t = 0; t < n; t++)
         seen[t] = !isnan(known[t]);
-    double *trust = moving_mean(seen, n, span);
+    double *trust = afc_centred_average(seen, n, span);
     for (int t = 0; t < n; t++)
         trust[t] = trust[t] > 0.5 ? 1 : FILLED_WEIGHT;
     return trust;
@@ -118,8 +103,9 @@ double *afc_year_guide(const double *z, const double *known, const AfcData *data
     if (year == 1 || n <= year + 1)
         return guide;
     AfcScope *scope = afc_scope_open();
-    const double *level = is_daily ? moving_mean(z, n, 7) : z;
-    const double *weekday = is_daily ? weekday_pattern(z, level, n) : AFC_NEW(double, n);
+    double *level = afc_copy(z, (size_t)n), *weekday = AFC_NEW(double, n);
+    if (is_daily)
+        split_by_weekday(z, data, level, weekday);
     const double *trust = trust_in(known, n, is_daily ? 15 : afc_min(5, n));
     Average *rises = AFC_NEW(Average, length), *weekdays = AFC_NEW(Average, length);
     int *lags = AFC_NEW(int, length);

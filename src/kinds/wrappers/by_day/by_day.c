@@ -26,6 +26,8 @@ constexpr double SMALL_COUNT = 10;  /* a mean below which quantiles are whole nu
 constexpr double FREEDOM = 5;       /* with the next, it gave the stated coverage in 2023 */
 constexpr double SPREAD_PER_MISS =
     1.05; /* the scale of Student's t, over the mean absolute error */
+/* A storm or a strike lowers every hour at once. With this, a day's peak was covered as stated. */
+constexpr double BAD_DAYS = 1.25;
 
 typedef struct Options {
     const AfcModel *model;
@@ -53,8 +55,6 @@ static int slots_per_day(const AfcData *data)
     bool has_days = cycles.count > 0 && cycles.at[0].kind == AFC_DAY_CYCLE;
     return has_days && cycles.at[0].period <= MOST_PER_DAY ? (int)cycles.at[0].period : 0;
 }
-
-extern const AfcKind afc_by_day_kind;
 
 static AfcModel *wrap(const AfcModel *nested, const AfcData *data)
 {
@@ -306,6 +306,7 @@ static void write_memory(const Forecast *forecast, const Carry *carry, AfcPath *
     }
     double daily_sum =
         forecast->daily->spread[day] / spreads * sqrt(per_day * afc_dot(psi, psi, per_day));
+    daily_sum *= BAD_DAYS;
     if (!isfinite(daily_sum))
         daily_sum = sum;
     path->memory[0] = 1;
