@@ -5,7 +5,7 @@
 #ifndef AFC_AUTO_LAGS_H
 #define AFC_AUTO_LAGS_H
 
-#include "kinds/auto/bank.h"
+#include "kinds/auto/mixture.h"
 #include "kinds/auto/history/seasons.h"
 
 typedef struct AfcLags {
