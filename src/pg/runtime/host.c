@@ -55,7 +55,7 @@ static void prefer_huge_pages(char *memory, size_t bytes)
 {
 #ifdef MADV_HUGEPAGE
     size_t skipped = -(uintptr_t)memory % HUGE_PAGE;
-    if (bytes >= 4 * HUGE_PAGE)
+    if (bytes >= 32 * HUGE_PAGE)
         madvise(memory + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 #endif
 }
