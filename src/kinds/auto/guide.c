@@ -6,12 +6,15 @@
 #include "numeric/stats/summary.h"
 #include "time/feasts.h"
 
+/* The yearly constants had the least error for European airports and states at origins in 2023. */
 constexpr double CYCLE_DISCOUNT = 0.8;   /* of a cycle's course, for each cycle back */
 constexpr double RISE_DISCOUNT = 0.75;   /* of a year's rises and falls, for each year back */
 constexpr double WEEKDAY_DISCOUNT = 0.5; /* of its weekday pattern */
 constexpr double WEEKDAY_SHARE = 0.7;    /* the filter's own season supplies the rest */
-constexpr double FILLED_WEIGHT = 0.02;   /* of a stretch that was mostly filled in */
-constexpr double SCHEDULE_REACH = 14; /* days around a change of schedule that are aligned on it */
+constexpr double FILLED_WEIGHT = 0.002;  /* of a stretch that was mostly filled in */
+constexpr double SCHEDULE_REACH = 10;  /* days around a change of schedule that are aligned on it */
+constexpr double LIKE_LEVEL = 0.4;     /* the gap in logarithms at which a year counts half */
+constexpr double PASSING_GROWTH = 0.6; /* of a year's growth, which is not expected again */
 constexpr int YEARS_BACK = 7;
 
 double *afc_cycle_guide(const double *z, int n, int horizon, int period)
@@ -95,6 +98,38 @@ static double *trust_in(const double *known, int n, int span)
     return trust;
 }
 
+/* The logarithm of the mean of the known values around each slot; NaN unless that is positive. */
+static double *log_levels(const double *known, int n, int reach)
+{
+    double *levels = AFC_NEW(double, n), sum = 0, count = 0;
+    for (int t = -reach; t < n; t++) {
+        if (t + reach < n && !isnan(known[t + reach])) {
+            sum += known[t + reach];
+            count++;
+        }
+        if (t > reach && !isnan(known[t - reach - 1])) {
+            sum -= known[t - reach - 1];
+            count--;
+        }
+        if (t >= 0)
+            levels[t] = count > 0 && sum > 0 ? log(sum / count) : NAN;
+    }
+    return levels;
+}
+
+/*
+ * A year of collapse or recovery says little of the seasons. It shows by its level, which lies far
+ * from the one that slot t can expect: last year's, grown as the series has lately grown.
+ */
+static double likeness(const double *levels, int n, int year, int t, int then)
+{
+    int now = afc_min(t, n - 1), year_before = t - year * afc_max((t - now + year - 1) / year, 1);
+    if (now < year)
+        return 1;
+    double gap = levels[then] - (levels[year_before] + levels[now] - levels[now - year]);
+    return isnan(gap) ? 1 : 1 / (1 + afc_square(afc_square(gap / LIKE_LEVEL)));
+}
+
 double *afc_year_guide(const double *z, const double *known, const AfcData *data)
 {
     int n = data->n, length = n + data->horizon, year = afc_steps_in_year(data->step);
@@ -108,6 +143,7 @@ double *afc_year_guide(const double *z, const double *known, const AfcData *data
         split_by_weekday(z, data, level, weekday);
     const double *trust = trust_in(known, n, is_daily ? 15 : afc_min(5, n));
     Average *rises = AFC_NEW(Average, length), *weekdays = AFC_NEW(Average, length);
+    const double *levels = log_levels(known, n, year / 13);
     int *lags = AFC_NEW(int, length);
     for (int years = 1; years <= YEARS_BACK; years++) {
         find_lags(data, years, lags);
@@ -116,11 +152,13 @@ double *afc_year_guide(const double *z, const double *known, const AfcData *data
             int then = t - lags[t];
             if (then < 1 || then >= n)
                 continue;
-            /* That year's growth is left out, since this year has its own. */
+            /* Most of that year's growth is left out, since this year has its own. */
             int from = afc_max(0, afc_min(then - year / 2, n - 1 - year));
             double growth = (level[from + year] - level[from]) / year;
-            include(&rises[t], level[then] - level[then - 1] - growth, rise_weight * trust[then]);
-            include(&weekdays[t], weekday[then], day_weight * trust[then]);
+            double weight = trust[then] * likeness(levels, n, year, t, then);
+            include(&rises[t], level[then] - level[then - 1] - PASSING_GROWTH * growth,
+                    rise_weight * weight);
+            include(&weekdays[t], weekday[then], day_weight * weight);
         }
     }
     find_lags(data, 1, lags);

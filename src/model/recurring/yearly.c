@@ -20,6 +20,9 @@ constexpr double LEAST_AGREEMENT = 5; /* standard errors */
 constexpr double LEAST_CORRELATION = 0.5;
 constexpr double LARGEST_DEPARTURE = 4; /* standard deviations; a larger one counts as this */
 
+/* In logarithms, or as a share of the mean. A day that soared just once was more likely an event.
+ */
+constexpr double MOST_LONE_RISE = 0.3;
 constexpr int ROUNDS = 2;
 constexpr int MOST_PEAKS = 12; /* in a year of weeks */
 
@@ -87,7 +90,8 @@ static double shrunk_mean(const Sums *sums, double noise, double bar, int fewest
     double years = afc_square(sums->weight) / sums->squared_weight;
     double scatter = fmax(sums->squares / sums->weight - mean * mean, 0);
     double least = bar * (scatter + 2 * noise * noise / years) / years + 1e-18;
-    return mean * mean > least ? mean - least / mean : 0;
+    double shrunk = mean * mean > least ? mean - least / mean : 0;
+    return sums->count > 1 ? shrunk : fmin(shrunk, MOST_LONE_RISE);
 }
 
 /* Adds the keys' effects, estimated from what `effect` leaves. Returns the squares explained. */
