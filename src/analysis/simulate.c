@@ -16,6 +16,9 @@ constexpr double MANY_DEGREES = 1e6;
 /* An explosive model's weights are held at this size, so that their squares stay finite. */
 constexpr double LARGEST_PSI = 1e100;
 
+/* A table takes 2 kB, so only this many steps have one. */
+constexpr int TABLED_STEPS = 1024;
+
 AfcCarryOver afc_carry_over(const AfcForecast *forecast)
 {
     const AfcData *data = &forecast->data;
@@ -105,4 +108,19 @@ void afc_simulate(AfcSimulator *simulator, int path, double *deviates)
         filter_shocks(simulator, deviates);
     for (int h = 0; h < steps; h++)
         deviates[h] *= scale;
+}
+
+double afc_simulated_value(AfcSimulator *simulator, const double *deviates, int t)
+{
+    int h = t - simulator->carry.origin;
+    assert(h >= 0 && h < simulator->carry.steps);
+    if (h >= TABLED_STEPS)
+        return afc_forecast_at(simulator->forecast, t, deviates[h]);
+    if (!simulator->tables)
+        simulator->tables =
+            AFC_NEW(AfcQuantileTable, afc_min(simulator->carry.steps, TABLED_STEPS));
+    AfcQuantileTable *table = &simulator->tables[h];
+    table->forecast = simulator->forecast;
+    table->slot = t;
+    return afc_table_quantile(table, deviates[h]);
 }

@@ -2,7 +2,7 @@
 #ifndef AFC_SIMULATE_H
 #define AFC_SIMULATE_H
 
-#include "analysis/forecast.h"
+#include "analysis/quantile_table.h"
 
 /* How a forecast's errors carry over: the error h steps ahead sums psi[j] * shock[h - j]. */
 typedef struct AfcCarryOver {
@@ -21,17 +21,20 @@ typedef struct AfcSimulator {
     uint64_t seed;
     double *reversed_psi;
     double *shocks;
-    bool is_by_kind; /* the last path came from the kind's own hook */
+    AfcQuantileTable *tables; /* of the first steps; made when needed */
+    bool is_by_kind;          /* the last path came from the kind's own hook */
 } AfcSimulator;
 
 /* Series with different histories get independent paths from the same seed. */
 AfcSimulator afc_simulator_new(const AfcForecast *forecast, int seed);
 
 /*
- * One future, as a deviate for each of carry.steps slots from carry.origin on: afc_forecast_at
- * turns it into a value. It depends on the seed and the path's number, and a longer horizon only
- * extends it.
+ * One future, as a deviate for each of carry.steps slots from carry.origin on. It depends on the
+ * seed and the path's number, and a longer horizon only extends it.
  */
 void afc_simulate(AfcSimulator *simulator, int path, double *deviates);
+
+/* The value of slot t in a future that has these deviates. */
+double afc_simulated_value(AfcSimulator *simulator, const double *deviates, int t);
 
 #endif

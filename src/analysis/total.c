@@ -230,6 +230,13 @@ static void draw_sample(AfcTotal *total)
     sample->is_by_kind = simulator.is_by_kind;
 }
 
+static double sampled_term(const AfcTotal *total, AfcQuantileTable *table, double deviate)
+{
+    if (table->slot < total->carry.origin)
+        return remainder_at(total, deviate);
+    return afc_table_quantile(table, deviate);
+}
+
 /* Brings the sample's sums up to the terms so far. */
 static void update_sample(AfcTotal *total)
 {
@@ -246,11 +253,12 @@ static void update_sample(AfcTotal *total)
         Term term = total->terms.at[sample->terms];
         const float *deviates =
             sample->deviates + (size_t)step_of(total, term.slot) * (size_t)pairs;
+        AfcQuantileTable table = {.forecast = total->forecast, .slot = term.slot};
         for (int pair = 0; pair < pairs; pair++) {
             double deviate = deviates[pair];
             sample->straight[pair] += term.slope * deviate;
-            sample->sums[pair] += term.weight * term_at(total, term.slot, deviate);
-            sample->sums[pairs + pair] += term.weight * term_at(total, term.slot, -deviate);
+            sample->sums[pair] += term.weight * sampled_term(total, &table, deviate);
+            sample->sums[pairs + pair] += term.weight * sampled_term(total, &table, -deviate);
         }
     }
 }

@@ -43,12 +43,10 @@ static AfcStatus emit_paths(AfcVerb *verb, const void *argument)
     for (int path = 1; path <= request->paths; path++) {
         afc_simulate(&simulator, path, deviates);
         for (int h = 0; h < verb->horizon; h++) {
-            int t = steps[h].slot;
             afc_row_datum(&verb->row, Int32GetDatum(path));
             afc_row_datum(&verb->row, steps[h].time);
             afc_row_datum(&verb->row, Int32GetDatum(h + 1));
-            afc_row_real(&verb->row,
-                         afc_forecast_at(&forecast, t, deviates[t - simulator.carry.origin]));
+            afc_row_real(&verb->row, afc_simulated_value(&simulator, deviates, steps[h].slot));
             afc_row_shared(&verb->row, steps[h].note);
             afc_emit_row(verb->fcinfo, &verb->row);
         }
