@@ -1,7 +1,7 @@
 -- The verbs, on random walks, whose errors are known by algebra: Hyndman and Athanasopoulos,
 -- "Forecasting: Principles and Practice". Normal quantiles are R's qnorm.
 \ir support/common.sql
-SELECT plan(59);
+SELECT plan(65);
 
 -- Steps of +2 and -2 in turn, so sigma is 2. It ends at 1000 in September 2017.
 CREATE TABLE walk AS SELECT series(month_of(t), 1002 - 2 * (t % 2)) AS s FROM generate_series(1, 21) AS t;
@@ -99,6 +99,18 @@ SELECT is((residuals(s, naive())).y, '{NULL,10,10,10,10,10,10,10,10,10}', 'resid
 SELECT is_close(max(abs(seasonal - (base(t) - 500 - 2 * t))), 0, 1e-9, 'components find the season that was put in')
 FROM components((SELECT series(month_of(t), base(t)) FROM generate_series(1, 72) AS t), seasonal_naive(), 12)
 JOIN generate_series(1, 84) AS t ON ts = month_of(t);
+
+-- June 2021 has a third of its traffic so far. The whole year is the sum of base(61) to base(72), 7,596.
+SELECT ok(abs(forecast / 7596 - 1) < 0.02 AND upper > 7596 AND note LIKE '%not counted as actual%'
+          AND abs(actual_to_date - (SELECT sum(base(t) + noise(t)) FROM generate_series(61, 65) AS t)) < 1e-6,
+          'an unfinished month is forecast, not counted, by ' || (m ->> 'kind'))
+FROM unnest(ARRAY[auto(), recent(auto(), 60), best_of(ARRAY[auto()]), combine(ARRAY[auto(), auto()], 'equal'),
+                  adjust(auto(), known_event('far off', '2030-01-01', factor => 2))]) AS m,
+     forecast_total(planted('CASE WHEN t = 66 THEN y / 3 ELSE y END', 66), 6, m);
+SELECT ok(max(abs(calendar)) > 20 AND max(abs(holiday)) < 5, 'a month''s mix of weekdays is calendar, not holiday')
+FROM components((SELECT series(month, flights) FROM (
+    SELECT date_trunc('month', day)::date AS month, sum(CASE WHEN extract(isodow FROM day) > 5 THEN 30 ELSE 100 END + noise(t) / 5) AS flights
+    FROM generate_series(0, 2921) AS t, LATERAL (SELECT date '2016-01-01' + t AS day) AS days GROUP BY 1) AS months));
 
 CREATE TABLE kept (c date_components);
 INSERT INTO kept SELECT components(s, naive()) FROM walk;
