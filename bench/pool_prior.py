@@ -37,7 +37,7 @@ MEMBERS = (
     ("distance", 1, TRAITS),
     ("group", 1, 5),
     ("profile", 1, 5),
-    ("growth", 1, 34),
+    ("growth", 1, 47),
     ("error", 1, TRAITS + 1),
 )
 

@@ -3,6 +3,7 @@
 #define AFC_POOL_HISTORY_H
 
 #include "model/growth.h"
+#include "model/pool/moving_days.h"
 
 constexpr int AFC_MAX_KEYS = 4;
 
@@ -34,6 +35,7 @@ typedef struct AfcPooledHistory {
     const double *capacity; /* nullptr without one; it goes on through the horizon */
 
     AfcUsual usual;
+    const AfcMovingDays *moving_days; /* by slot, through the horizon; nullptr to leave them out */
 
     int groups;
     AfcGroupIndex index[AFC_MAX_GROUPS];

@@ -89,6 +89,8 @@ static const AfcLinkSum *terms_of(const AfcNetwork *network, const AfcPoolMember
 
 void afc_sum_groups(AfcNetwork *network)
 {
+    network->moving_days =
+        afc_moving_days(network->members[0]->data.step, network->start, network->n);
     network->is_reported = AFC_NEW(bool, network->n);
     for (int i = 0; i < network->count; i++) {
         const AfcPoolMember *member = network->members[i];

@@ -30,8 +30,9 @@ typedef struct AfcNetwork {
     int groups_each, groups;
 
     /* From afc_sum_groups. */
-    bool *is_reported; /* by slot: some member has a value */
-    AfcLinkSum **sums; /* by group and slot */
+    bool *is_reported;                /* by slot: some member has a value */
+    const AfcMovingDays *moving_days; /* by slot */
+    AfcLinkSum **sums;                /* by group and slot */
 } AfcNetwork;
 
 void afc_sum_groups(AfcNetwork *network);

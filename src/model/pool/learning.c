@@ -183,6 +183,7 @@ static AfcPooledHistory history_of(const AfcNetwork *network, const AfcPoolMembe
     afc_complete_history(&history, &data, afc_driver_factors(&checkpoint->effects, &data),
                          network->start, 0);
     history.usual = checkpoint->usual;
+    history.moving_days = network->moving_days;
     return history;
 }
 

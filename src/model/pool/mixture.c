@@ -4,6 +4,7 @@ constexpr double MOST_CANDIDATE = 8; /* times the level */
 constexpr double MOST_LOG_GROWTH = 3;
 constexpr double MOST_CAPACITY_CHANGE = 0.7; /* as a logarithm */
 constexpr double MOST_CHANGE = 0.4;          /* likewise, in traffic */
+constexpr double USUAL_ROOM = 0.2;           /* the share of seats that are empty */
 constexpr double LOW = 0.1;                  /* of the level: a value that is next to nothing */
 
 constexpr double UNSEEN_DISAGREEMENT = 0.1; /* the least before the first value, of the mean */
@@ -60,6 +61,19 @@ static CapacityChange capacity_change(const AfcPoolOutlook *outlook, int ahead)
         .on_usual = afc_log_ratio(planned, outlook->usual_capacity, MOST_CAPACITY_CHANGE),
         .on_last = afc_log_ratio(planned, outlook->last_capacity, MOST_CAPACITY_CHANGE),
     };
+}
+
+static AfcMovingDays moved_days(const AfcPoolOutlook *outlook, int ahead)
+{
+    const AfcPooledHistory *history = outlook->history;
+    int before = outlook->origin - history->cycle + (ahead - 1) % history->cycle;
+    if (!history->moving_days || before < 0)
+        return (AfcMovingDays){};
+    AfcMovingDays moved = history->moving_days[outlook->origin + ahead - 1];
+    moved.log_days -= history->moving_days[before].log_days;
+    for (int f = 0; f < AFC_MOVING_FEASTS; f++)
+        moved.feasts[f] -= history->moving_days[before].feasts[f];
+    return moved;
 }
 
 /* 1 at the opening, and a half after a quarter of a cycle. */
@@ -126,7 +140,15 @@ static double fixed_growth(const AfcPoolOutlook *outlook, int ahead)
            (RECENT_GROWTH_KEPT * pool->recent + EARLIER_GROWTH_KEPT * long_run(pool));
 }
 
-static void find_terms(const AfcPoolOutlook *outlook, int ahead, double *terms)
+/* How much emptier than its siblings' a series is expected to be, as a share of their room. */
+static double room_on_board(const AfcPoolOutlook *outlook, double mean)
+{
+    double usual = outlook->profile[AFC_SIBLINGS].mean;
+    return afc_log_ratio(usual, mean * outlook->level, MOST_CHANGE) / USUAL_ROOM;
+}
+
+/* `mean` is that of the candidates, whose part in the terms the gradient leaves out. */
+static void find_terms(const AfcPoolOutlook *outlook, int ahead, double mean, double *terms)
 {
     int cycle = outlook->history->cycle;
     double span = growth_span(outlook, ahead), within = fmin(span, 1);
@@ -147,6 +169,8 @@ static void find_terms(const AfcPoolOutlook *outlook, int ahead, double *terms)
         turn = afc_log_ratio(last_cycle->next[place] / last_cycle->mean, cycles->next[place],
                              MOST_CHANGE);
     CapacityChange change = capacity_change(outlook, ahead);
+    AfcMovingDays moved = moved_days(outlook, ahead);
+    double room = outlook->history->capacity ? room_on_board(outlook, mean) : 0;
     /* What the last cycle's change in capacity has done is already in the level. */
     double unforeseen = change.on_last_cycle - outlook->capacity.recent;
     const double values[] = {
@@ -189,6 +213,21 @@ static void find_terms(const AfcPoolOutlook *outlook, int ahead, double *terms)
         5 * season * (outlook->age > cycle),
         5 * turn,
         5 * turn * within,
+        /* The room left on board: full routes fill added seats, and can't grow fuller. */
+        within * room,
+        room,
+        5 * room * change.on_last_cycle,
+        5 * room * unforeseen,
+        5 * room * within * own.recent,
+        5 * fabs(unforeseen),
+        3 * fabs(change.on_usual),
+        10 * room * within * outlook->pool.recent,
+        /* The leap day, and feasts that fall in another period than they did a cycle before. */
+        100 * moved.log_days,
+        3 * moved.feasts[0],
+        10 * moved.feasts[0] * (1 - steady), /* leisure routes are the less steady ones */
+        5 * moved.feasts[1],
+        5 * moved.feasts[2],
     };
     static_assert(AFC_COUNT(values) == AFC_GROWTH_TERMS);
     for (int i = 0; i < AFC_GROWTH_TERMS; i++)
@@ -314,7 +353,6 @@ bool afc_mix(const AfcWeights *weights, const AfcPoolOutlook *outlook, int ahead
     if (mixture->count == 0)
         return false;
     find_traits(outlook, ahead, mixture->traits);
-    find_terms(outlook, ahead, mixture->terms);
     weigh_candidates(learned, outlook, mixture);
 
     double mean = 0, unseasonal = 0, disagreement = 0;
@@ -330,6 +368,7 @@ bool afc_mix(const AfcWeights *weights, const AfcPoolOutlook *outlook, int ahead
     for (int c = 0; c < mixture->count; c++)
         disagreement += mixture->candidates[c].weight * fabs(mixture->candidates[c].value - mean);
 
+    find_terms(outlook, ahead, mean, mixture->terms);
     double log_growth = fixed_growth(outlook, ahead) +
                         GROWTH_UNIT * dot(learned->growth, mixture->terms, AFC_GROWTH_TERMS);
     mixture->mean = mean;

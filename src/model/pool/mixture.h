@@ -11,7 +11,7 @@
 
 constexpr int AFC_TRAITS = 13;
 constexpr int AFC_PROFILE_TRAITS = 5;
-constexpr int AFC_GROWTH_TERMS = 34;
+constexpr int AFC_GROWTH_TERMS = 47;
 constexpr int AFC_MAX_CANDIDATES = AFC_MAX_PROFILES * AFC_LEVEL_WINDOWS;
 
 /* The share of errors that are smaller than AfcMixture.error. */

@@ -23,6 +23,7 @@ void afc_multiply_path(AfcPath *path, const AfcData *data, const double *factors
             path->seasonal[t] *= usual;
             path->calendar[t] *= usual;
             path->holiday[t] *= usual;
+            path->adjustment[t] *= isnan(factors[t]) ? usual : factors[t];
             path->regressors[t] *= usual;
             if (!isnan(path->value[t]))
                 path->regressors[t] += (factors[t] - usual) * path->value[t];

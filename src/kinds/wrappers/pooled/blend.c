@@ -3,13 +3,16 @@
 #include "numeric/stats/distributions.h"
 
 /*
- * The log odds of the mixture's weight: a constant, more for a young series, and more as the own
- * model's spread grows against the mixture's.
+ * The log odds of the mixture's weight: a constant, more in a large pool, for a young series, and
+ * more as the own model's spread grows against the mixture's.
  */
-constexpr double LOG_ODDS = 0.3;
-constexpr double LOG_ODDS_IF_YOUNG = 1;
+constexpr double LOG_ODDS = -0.6; /* with up to FEW_SIBLINGS */
+constexpr double FEW_SIBLINGS = 100;
+constexpr double LOG_ODDS_BY_SIBLINGS = 0.35; /* for each factor of e beyond, up to MANY_SIBLINGS */
+constexpr double MANY_SIBLINGS = 3000;
+constexpr double LOG_ODDS_IF_YOUNG = 2;
 constexpr double LOG_ODDS_BY_SPREAD = 1;
-constexpr double LOG_ODDS_IF_DRIVEN = 2; /* over many years, the own model's trend runs too far */
+constexpr double LOG_ODDS_IF_DRIVEN = 3.5; /* over many years, the own model's trend runs too far */
 
 /* The mixture's errors have the tails of Student's t with this many degrees of freedom. */
 constexpr double FREEDOM = 3;
@@ -29,6 +32,9 @@ static double weight_of(const AfcPoolOutlook *outlook, const AfcPath *path, int 
     double youth = afc_clamp(2 - (double)outlook->age / cycle, 0, 1);
     double log_odds = LOG_ODDS + LOG_ODDS_IF_YOUNG * youth +
                       LOG_ODDS_BY_SPREAD * afc_log_ratio(path->spread[t], spread, 30);
+    double siblings =
+        afc_clamp(outlook->profile[AFC_SIBLINGS].siblings, FEW_SIBLINGS, MANY_SIBLINGS);
+    log_odds += LOG_ODDS_BY_SIBLINGS * log(siblings / FEW_SIBLINGS);
     if (afc_is_driven(outlook->history))
         log_odds += LOG_ODDS_IF_DRIVEN;
     return 1 / (1 + exp(-log_odds));
@@ -108,6 +114,8 @@ AfcBorrowing afc_blend(const AfcPoolAtOrigin *known, const AfcData *data, const 
     history.usual = known->learned.usual;
     if (holidays)
         take_out_holidays(&history, holidays);
+    else
+        history.moving_days = afc_moving_days(data->step, known->start, history.n + data->horizon);
     AfcPoolOutlook outlook;
     if (!afc_pool_outlook(&history, history.n, &outlook))
         return borrowing;
