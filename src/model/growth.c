@@ -10,7 +10,8 @@ constexpr double VAGUE_ELASTICITY_DEVIATION = 0.4;
 
 /* Huber's weights: full up to this many standard errors, 95% efficient for normal errors. */
 constexpr double HUBER_LIMIT = 1.345;
-constexpr int REWEIGHTINGS = 4;
+constexpr int MOST_REWEIGHTINGS = 12;
+constexpr double SETTLED = 0.05; /* a change in an effect, in standard errors */
 
 /* Neighbouring errors share most of their span, so this many pairs count as one. */
 constexpr double PAIRS_PER_OBSERVATION = 3;
@@ -151,6 +152,14 @@ static bool solve(const Pairs *pairs, const double *weights, const AfcDriverEffe
     return true;
 }
 
+static bool has_settled(const AfcDriverEffects *before, const AfcDriverEffects *after)
+{
+    for (int j = 0; j < after->count; j++)
+        if (fabs(after->mean[j] - before->mean[j]) > SETTLED * after->deviation[j])
+            return false;
+    return true;
+}
+
 AfcDriverEffects afc_update_effects(const AfcDriverEffects *prior, const AfcData *data)
 {
     assert(prior->count == data->regressors);
@@ -162,10 +171,11 @@ AfcDriverEffects afc_update_effects(const AfcDriverEffects *prior, const AfcData
     double *weights = AFC_NEW(double, pairs.count);
     /* The errors' size can't be judged without pairs to spare. */
     bool has_enough = pairs.count >= 2 * (prior->count + 1) + 1;
-    for (int round = 0; has_enough && round < REWEIGHTINGS; round++) {
+    for (int round = 0; has_enough && round < MOST_REWEIGHTINGS; round++) {
         afc_check_interrupts();
         weigh_pairs(&pairs, &posterior, weights);
-        if (!solve(&pairs, weights, prior, &posterior))
+        AfcDriverEffects before = posterior;
+        if (!solve(&pairs, weights, prior, &posterior) || has_settled(&before, &posterior))
             break;
     }
     afc_scope_close(scope);

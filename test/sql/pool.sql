@@ -1,6 +1,6 @@
 -- pool(). Expected values follow from how the networks are made.
 \ir support/common.sql
-SELECT plan(46);
+SELECT plan(48);
 
 -- Twelve routes to the sun peak in July, and twelve to the snow in January. The last of each opened
 -- four months before the end of the five years. A sixth year holds the truth and the seats.
@@ -24,6 +24,15 @@ SELECT is_close(max(abs(forecast - base(72 + step))), 0, 1, 'a series without no
 FROM (SELECT id, pool(planted(formula)) OVER () AS s
       FROM unnest(ARRAY['base(t)', '900 - y', '300 + 50 * noise(t)']) WITH ORDINALITY AS given (formula, id)) AS three, forecast(s, 12)
 WHERE id = 1;
+
+CREATE TABLE fitful AS
+SELECT id, pool(s) OVER () AS s FROM (
+    SELECT route::text AS id, s FROM alone
+    UNION ALL SELECT 'closed', series(month_of(52 + t::int), y) FROM unnest('{3109,2733,2966,2585,0,0,0,0}'::float8[]) WITH ORDINALITY AS given (y, t)
+    UNION ALL SELECT 'launched', series(month_of(47 + t::int), y)
+    FROM unnest('{57,0,0,0,0,0,0,0,9074,11162,11482,11649,10573}'::float8[]) WITH ORDINALITY AS given (y, t)) AS every;
+SELECT is(max(forecast), 0::float8, 'a young route that closed stays closed') FROM fitful, forecast(s, 12) WHERE id = 'closed';
+SELECT cmp_ok(min(forecast), '>', 8000::float8, 'the months before a launch are no season') FROM fitful, forecast(s, 12) WHERE id = 'launched';
 
 -- What was borrowed is shown.
 SELECT matches(note, '\d+% of the forecast comes from a pool with 23 other series', 'the note') FROM pooled, forecast(s, 1) WHERE route = 12;

@@ -9,6 +9,9 @@ constexpr double MOST_SIZE = 4;     /* as a logarithm, either side of the usual 
 /* A first value under this share of the second is from a period that was flown only in part. */
 constexpr double PARTIAL_FIRST_PERIOD = 0.7;
 
+/* Under this share of a later value, traffic is a charter or a proving flight, not an opening. */
+constexpr double TRICKLE = 0.05;
+
 /* Out of season, under this share of its mean, a profile says nothing of the level. */
 constexpr double OFF_SEASON = 0.1;
 
@@ -47,9 +50,11 @@ static double *past_of(const AfcPoolOutlook *outlook, const double *values, int 
 static int age_at(const AfcPooledHistory *history, int origin)
 {
     int age = 0, zeros = 0;
+    double peak = 0;
     for (int back = 1; back <= afc_min(origin, CYCLES_READ * history->cycle); back++) {
         double value = history->value[origin - back];
-        if (value > 0) {
+        if (value > TRICKLE * peak) {
+            peak = fmax(peak, value);
             age = back;
             zeros = 0;
         } else if (value == 0 && ++zeros >= history->cycle) {

@@ -29,6 +29,9 @@ static double weight_of(const AfcPoolOutlook *outlook, const AfcPath *path, int 
     /* The candidates know nothing of slumps and recoveries, nor of sparse counts. */
     if (outlook->in_shock || path->is_count || outlook->silence > cycle)
         return 0;
+    /* Whether a route that has stopped will fly again is for its own model to judge. */
+    if (outlook->last == 0 && path->value[t] == 0)
+        return 0;
     double youth = afc_clamp(2 - (double)outlook->age / cycle, 0, 1);
     double log_odds = LOG_ODDS + LOG_ODDS_IF_YOUNG * youth +
                       LOG_ODDS_BY_SPREAD * afc_log_ratio(path->spread[t], spread, 30);
