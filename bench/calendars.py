@@ -35,7 +35,13 @@ COUNTRIES = (
 )
 
 # Days of travel that are not days off.
-CUSTOMS = {"Easter", "Obon", "Ramadan", "Spring Festival outward rush", "Spring Festival return rush"}
+CUSTOMS = {
+    "Easter",
+    "Obon",
+    "Ramadan",
+    "Spring Festival outward rush",
+    "Spring Festival return rush",
+}
 
 
 def days_off(country: Country, subdivision: str | None, category: str) -> holidays.HolidayBase:

@@ -70,7 +70,7 @@ static inline int afc_year_within_range(double day)
  * A feast's days in these years, in order. An Islamic feast may come twice in a year, and one that
  * is kept in a table has no days outside the table's years.
  */
-AfcInts afc_feast_days(AfcFeast feast, int first_year, int last_year);
+AfcInts afc_feast_days(AfcFeast which, int first_year, int last_year);
 
 /*
  * The Sunday on which the airlines' summer schedule begins, the last of March, or their winter

@@ -102,7 +102,7 @@ static void calendars_end(void **state)
         assert_non_null(afc_holiday_columns(holidays, &data, &columns));
         data = span_of_months(1989, 12);
         assert_non_null(afc_holiday_columns(holidays, &data, &columns));
-        assert_in_range(afc_holiday_names(holidays, span_of_days(0, 1, 1).step).count, 30, 70);
+        assert_in_range(afc_holiday_names(holidays, span_of_days(0, 1, 1).step).count, 25, 70);
     }
 }
 

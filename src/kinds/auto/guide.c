@@ -13,7 +13,7 @@ constexpr double WEEKDAY_DISCOUNT = 0.5; /* of its weekday pattern */
 constexpr double WEEKDAY_SHARE = 0.7;    /* the filter's own season supplies the rest */
 constexpr double FILLED_WEIGHT = 0.002;  /* of a stretch that was mostly filled in */
 constexpr double SCHEDULE_REACH = 10;  /* days around a change of schedule that are aligned on it */
-constexpr double LIKE_LEVEL = 0.4;     /* the gap in logarithms at which a year counts half */
+constexpr double LIKE_LEVEL = 0.35;    /* the gap in logarithms at which a year counts half */
 constexpr double PASSING_GROWTH = 0.6; /* of a year's growth, which is not expected again */
 constexpr int YEARS_BACK = 7;
 

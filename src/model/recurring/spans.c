@@ -18,7 +18,7 @@ constexpr int RAMADAN_DAYS = 29;
 constexpr int CHRISTMAS_FIRST = 1219; /* to 6 January */
 constexpr int CHRISTMAS_DAYS = 19;
 constexpr int BASE_WEEKS = 3;
-constexpr double LEAST_CHRISTMAS_RATIO = 2; /* of its departures to those of the weeks before */
+constexpr double LEAST_CHRISTMAS_RATIO = 2; /* of its residuals to those of the weeks before */
 
 /* The mean of the odd number of values around each; NaN unless five in seven are known. */
 static double *centred_means(const double *z, int n, int width)
@@ -136,11 +136,11 @@ void afc_add_ramadan(const AfcDatedSeries *series, double *effect)
 }
 
 /* How z departs, from slot `from` to `to`, from the same weekdays just before and their trend. */
-static double *departures_from_before(const AfcDatedSeries *series, const double *effect, int from,
-                                      int to)
+static double *residuals_from_before(const AfcDatedSeries *series, const double *effect, int from,
+                                     int to)
 {
     int week = 7 / series->step, first = afc_max(from - 2 * BASE_WEEKS * week, 0), count = 0;
-    double *z = AFC_NEW(double, to), *departures = afc_filled(NAN, (size_t)(to - from));
+    double *z = AFC_NEW(double, to), *residuals = afc_filled(NAN, (size_t)(to - from));
     double slopes[2 * BASE_WEEKS * 7];
     for (int t = first; t < to; t++)
         z[t] = series->z[t] - effect[t];
@@ -153,9 +153,9 @@ static double *departures_from_before(const AfcDatedSeries *series, const double
         for (int then = t - week; then >= first && count < BASE_WEEKS; then -= week)
             if (then < from && !isnan(z[then]))
                 guesses[count++] = z[then] + (isnan(slope) ? 0 : slope * (t - then));
-        departures[t - from] = z[t] - afc_median(guesses, count);
+        residuals[t - from] = z[t] - afc_median(guesses, count);
     }
-    return departures;
+    return residuals;
 }
 
 /*
@@ -174,12 +174,12 @@ void afc_add_first_christmas(const AfcDatedSeries *series, double *effect)
     int to = afc_min(from + span, series->n);
     if (from * series->step < 14 || from >= to)
         return;
-    const double *departures = departures_from_before(series, effect, from, to);
+    const double *residuals = residuals_from_before(series, effect, from, to);
     int earlier = afc_max(from - span, 7 / series->step);
     double usual =
-        afc_root_mean_square(departures_from_before(series, effect, earlier, from), from - earlier);
-    if (!(afc_root_mean_square(departures, to - from) > LEAST_CHRISTMAS_RATIO * usual))
+        afc_root_mean_square(residuals_from_before(series, effect, earlier, from), from - earlier);
+    if (!(afc_root_mean_square(residuals, to - from) > LEAST_CHRISTMAS_RATIO * usual))
         return;
     for (int t = from; t < to; t++)
-        effect[t] += isnan(departures[t - from]) ? 0 : departures[t - from];
+        effect[t] += isnan(residuals[t - from]) ? 0 : residuals[t - from];
 }

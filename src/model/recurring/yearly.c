@@ -1,6 +1,6 @@
 /*
  * Days and weeks that stand out every year. Each is compared with its like in the weeks around it.
- * The departures are averaged by holiday and by date, and each average is shrunk by its standard
+ * The residuals are averaged by holiday and by date, and each average is shrunk by its standard
  * error (the positive-part James-Stein rule), so that what happened only once is not expected
  * again.
  */
@@ -10,7 +10,7 @@
 #include "time/day_keys.h"
 
 /* The bars had the least error for European airports and states at origins in 2023. */
-constexpr double YEAR_DISCOUNT = 0.85; /* of a departure's weight, for each year back */
+constexpr double YEAR_DISCOUNT = 0.85; /* of a residual's weight, for each year back */
 constexpr double HOLIDAY_BAR = 1.5;    /* squared standard errors that an effect must exceed */
 constexpr double DATE_BAR = 16;
 constexpr double WEEK_BAR = 60; /* a lesser peak is no spike, and earlier years show it anyway */
@@ -18,7 +18,7 @@ constexpr double WEEK_BAR = 60; /* a lesser peak is no spike, and earlier years 
 /* What a feast needs that the best calendar lacks: see years_agree. */
 constexpr double LEAST_AGREEMENT = 5; /* standard errors */
 constexpr double LEAST_CORRELATION = 0.5;
-constexpr double LARGEST_DEPARTURE = 4; /* standard deviations; a larger one counts as this */
+constexpr double LARGEST_RESIDUAL = 4; /* standard deviations; a larger one counts as this */
 
 /* In logarithms, or as a share of the mean. A day that soared just once was more likely an event.
  */
@@ -26,29 +26,29 @@ constexpr double MOST_LONE_RISE = 0.3;
 constexpr int ROUNDS = 2;
 constexpr int MOST_PEAKS = 12; /* in a year of weeks */
 
-typedef struct Departures {
+typedef struct Residuals {
     const AfcDatedSeries *series;
     double *weight;
     double *size; /* from the weeks around; NaN if unknown */
     double noise;
     int fewest; /* occurrences that a holiday needs: two, if the history could hold two */
-} Departures;
+} Residuals;
 
-static Departures new_departures(const AfcDatedSeries *series)
+static Residuals new_residuals(const AfcDatedSeries *series)
 {
     int n = series->n;
-    Departures departures = {series, afc_filled(1, (size_t)n), AFC_NEW(double, n)};
-    departures.fewest = n * series->step >= 2 * 365 ? 2 : 1;
+    Residuals residuals = {series, afc_filled(1, (size_t)n), AFC_NEW(double, n)};
+    residuals.fewest = n * series->step >= 2 * 365 ? 2 : 1;
     double discount = pow(YEAR_DISCOUNT, series->step / 365.25);
     for (int t = n - 2; t >= 0; t--)
-        departures.weight[t] = fmax(departures.weight[t + 1] * discount, 1e-6);
-    return departures;
+        residuals.weight[t] = fmax(residuals.weight[t + 1] * discount, 1e-6);
+    return residuals;
 }
 
-/* From z less the effects so far. Pairs of weeks on either side cancel a trend. */
-static void measure(Departures *departures, const double *z, const double *effect)
+/* From z less the effects so far. Only pairs of weeks on either side count: they cancel a trend. */
+static void measure(Residuals *residuals, const double *z, const double *effect)
 {
-    int n = departures->series->n, week = 7 / departures->series->step;
+    int n = residuals->series->n, week = 7 / residuals->series->step;
     double *sizes = AFC_NEW(double, n);
     for (int t = 0; t < n; t++) {
         double near[5];
@@ -56,18 +56,21 @@ static void measure(Departures *departures, const double *z, const double *effec
         for (int lag = week; lag <= 3 * week; lag += week) {
             double before = t >= lag ? z[t - lag] - effect[t - lag] : NAN;
             double after = t + lag < n ? z[t + lag] - effect[t + lag] : NAN;
-            const double guesses[] = {(before + after) / 2, before, after};
-            for (int i = 0; i < (lag == week || isnan(guesses[0]) ? 3 : 1); i++)
-                if (!isnan(guesses[i]) && count < AFC_COUNT(near))
-                    near[count++] = guesses[i];
+            if (isnan(before + after))
+                continue;
+            near[count++] = (before + after) / 2;
+            if (count == 1) {
+                near[count++] = before;
+                near[count++] = after;
+            }
         }
-        departures->size[t] = z[t] - afc_small_median(near, count);
-        sizes[t] = departures->size[t] - effect[t];
+        residuals->size[t] = count > 0 ? z[t] - afc_small_median(near, count) : NAN;
+        sizes[t] = residuals->size[t] - effect[t];
     }
-    departures->noise = afc_size_quantile(sizes, n, 0.68);
+    residuals->noise = afc_size_quantile(sizes, n, 0.68);
 }
 
-/* The weighted sums of the departures that share a key. */
+/* The weighted sums of the residuals that share a key. */
 typedef struct Sums {
     double weight, squared_weight, sum, squares;
     int count;
@@ -95,36 +98,36 @@ static double shrunk_mean(const Sums *sums, double noise, double bar, int fewest
 }
 
 /* Adds the keys' effects, estimated from what `effect` leaves. Returns the squares explained. */
-static double add_effects(const Departures *departures, AfcDayKeys keys, double bar, int fewest,
+static double add_effects(const Residuals *residuals, AfcDayKeys keys, double bar, int fewest,
                           double *effect)
 {
     afc_check_interrupts();
     Sums *sums = AFC_NEW(Sums, keys.count);
-    for (int t = 0; t < departures->series->n; t++)
-        if (keys.of_day[t] && !isnan(departures->size[t]))
-            include(&sums[keys.of_day[t]], departures->size[t] - effect[t], departures->weight[t]);
+    for (int t = 0; t < residuals->series->n; t++)
+        if (keys.of_day[t] && !isnan(residuals->size[t]))
+            include(&sums[keys.of_day[t]], residuals->size[t] - effect[t], residuals->weight[t]);
     double *by_key = AFC_NEW(double, keys.count), explained = 0;
     for (int key = 1; key < keys.count; key++) {
-        by_key[key] = shrunk_mean(&sums[key], departures->noise, bar, fewest);
+        by_key[key] = shrunk_mean(&sums[key], residuals->noise, bar, fewest);
         explained += sums[key].weight * afc_square(by_key[key]);
     }
-    for (int t = 0; t < departures->series->length; t++)
+    for (int t = 0; t < residuals->series->length; t++)
         effect[t] += by_key[keys.of_day[t]];
     return explained;
 }
 
 /*
  * Whether the years agree on what `effect` leaves of these keys' days: the products of two
- * departures with the same key must be large beside both chance and the departures' squares.
+ * residuals with the same key must be large beside both chance and the residuals' squares.
  */
-static bool years_agree(const Departures *departures, AfcDayKeys keys, const double *effect)
+static bool years_agree(const Residuals *residuals, AfcDayKeys keys, const double *effect)
 {
     Sums *sums = AFC_NEW(Sums, keys.count);
-    for (int t = 0; t < departures->series->n; t++) {
-        if (!keys.of_day[t] || isnan(departures->size[t]))
+    for (int t = 0; t < residuals->series->n; t++) {
+        if (!keys.of_day[t] || isnan(residuals->size[t]))
             continue;
-        double size = (departures->size[t] - effect[t]) / (departures->noise + 1e-9);
-        include(&sums[keys.of_day[t]], afc_clamp(size, -LARGEST_DEPARTURE, LARGEST_DEPARTURE), 1);
+        double size = (residuals->size[t] - effect[t]) / (residuals->noise + 1e-9);
+        include(&sums[keys.of_day[t]], afc_clamp(size, -LARGEST_RESIDUAL, LARGEST_RESIDUAL), 1);
     }
     double products = 0, pairs = 0, squares = 0, count = 0;
     for (int key = 1; key < keys.count; key++) {
@@ -138,9 +141,9 @@ static bool years_agree(const Departures *departures, AfcDayKeys keys, const dou
 }
 
 /* The public calendar whose days stand out most. */
-static AfcDayKeys best_calendar(const Departures *departures)
+static AfcDayKeys best_calendar(const Residuals *residuals)
 {
-    const AfcDatedSeries *series = departures->series;
+    const AfcDatedSeries *series = residuals->series;
     int first_year = afc_year_of_day(series->first_day) - 1;
     int last_year = afc_year_of_day(series->first_day + series->length) + 1;
     AfcDayKeys best = {};
@@ -149,7 +152,7 @@ static AfcDayKeys best_calendar(const Departures *departures)
         AfcDayKeys keys = afc_keys_by_holiday(afc_public_holidays(calendar, first_year, last_year),
                                               series->first_day, series->length);
         memset(effect, 0, (size_t)series->length * sizeof *effect);
-        double explained = add_effects(departures, keys, HOLIDAY_BAR, departures->fewest, effect);
+        double explained = add_effects(residuals, keys, HOLIDAY_BAR, residuals->fewest, effect);
         if (explained > most * (1 + 1e-6)) {
             most = explained;
             best = keys;
@@ -170,52 +173,52 @@ void afc_add_yearly_days(const AfcDatedSeries *series, double *effect)
 {
     const double *z = less(series, effect);
     double *found = AFC_NEW(double, series->length);
-    Departures departures = new_departures(series);
-    measure(&departures, z, found);
-    AfcDayKeys holidays = best_calendar(&departures), feasts[AFC_MOVING_FEASTS];
+    Residuals residuals = new_residuals(series);
+    measure(&residuals, z, found);
+    AfcDayKeys holidays = best_calendar(&residuals), feasts[AFC_MOVING_FEASTS];
     AfcDayKeys dates = afc_keys_by_date(series->first_day, series->length);
 
     /* A feast must show beyond the calendar and the dates. If it does, it has the first claim. */
-    add_effects(&departures, holidays, HOLIDAY_BAR, 1, found);
-    add_effects(&departures, dates, DATE_BAR, 2, found);
+    add_effects(&residuals, holidays, HOLIDAY_BAR, 1, found);
+    add_effects(&residuals, dates, DATE_BAR, 2, found);
     int feast_count = 0;
     for (int feast = 0; feast < AFC_MOVING_FEASTS; feast++) {
         feasts[feast_count] = afc_keys_by_feast(feast, series->first_day, series->length);
-        feast_count += years_agree(&departures, feasts[feast_count], found);
+        feast_count += years_agree(&residuals, feasts[feast_count], found);
     }
     for (int round = 1; round < ROUNDS + (feast_count > 0); round++) {
-        measure(&departures, z, found);
+        measure(&residuals, z, found);
         memset(found, 0, (size_t)series->length * sizeof *found);
         for (int i = 0; i < feast_count; i++)
-            add_effects(&departures, feasts[i], HOLIDAY_BAR, 2, found);
-        add_effects(&departures, holidays, HOLIDAY_BAR, departures.fewest, found);
-        add_effects(&departures, dates, DATE_BAR, 2, found);
+            add_effects(&residuals, feasts[i], HOLIDAY_BAR, 2, found);
+        add_effects(&residuals, holidays, HOLIDAY_BAR, residuals.fewest, found);
+        add_effects(&residuals, dates, DATE_BAR, 2, found);
     }
     for (int t = 0; t < series->length; t++)
         effect[t] += found[t];
 }
 
 /* Adds the effect of the date whose weeks stand out most; false if none does. */
-static bool add_peak(const Departures *departures, AfcDayKeys dates, double *effect)
+static bool add_peak(const Residuals *residuals, AfcDayKeys dates, double *effect)
 {
-    const AfcDatedSeries *series = departures->series;
+    const AfcDatedSeries *series = residuals->series;
     afc_check_interrupts();
     Sums *sums = AFC_NEW(Sums, dates.count);
     for (int day = 0; day < 7 * series->n; day++)
-        if (!isnan(departures->size[day / 7]))
-            include(&sums[dates.of_day[day]], departures->size[day / 7] - effect[day / 7],
-                    departures->weight[day / 7]);
+        if (!isnan(residuals->size[day / 7]))
+            include(&sums[dates.of_day[day]], residuals->size[day / 7] - effect[day / 7],
+                    residuals->weight[day / 7]);
     int best = 0;
     double most = 0;
     for (int key = 1; key < dates.count; key++) {
-        double size = shrunk_mean(&sums[key], departures->noise, WEEK_BAR, 2);
+        double size = shrunk_mean(&sums[key], residuals->noise, WEEK_BAR, 2);
         if (sums[key].weight * size * size > most) {
             most = sums[key].weight * size * size;
             best = key;
         }
     }
     /* Once a peak is known to be real, it needs little shrinking. */
-    double size = shrunk_mean(&sums[best], departures->noise, HOLIDAY_BAR, 2);
+    double size = shrunk_mean(&sums[best], residuals->noise, HOLIDAY_BAR, 2);
     for (int day = 0; best && day < 7 * series->length; day++)
         effect[day / 7] += dates.of_day[day] == best ? size : 0;
     return best;
@@ -224,9 +227,9 @@ static bool add_peak(const Departures *departures, AfcDayKeys dates, double *eff
 /* A year is no whole number of weeks, so a peak is that of the week which holds some date. */
 void afc_add_yearly_weeks(const AfcDatedSeries *series, double *effect)
 {
-    Departures departures = new_departures(series);
-    measure(&departures, less(series, effect), AFC_NEW(double, series->n));
+    Residuals residuals = new_residuals(series);
+    measure(&residuals, less(series, effect), AFC_NEW(double, series->n));
     AfcDayKeys dates = afc_keys_by_date(series->first_day, 7 * series->length);
-    for (int peak = 0; peak < MOST_PEAKS && add_peak(&departures, dates, effect);)
+    for (int peak = 0; peak < MOST_PEAKS && add_peak(&residuals, dates, effect);)
         peak++;
 }

@@ -15,7 +15,13 @@
 #include "numeric/stats/autoregression.h"
 #include "numeric/stats/summary.h"
 
-constexpr int FEWEST_DAYS = 56; /* with fewer, the slots themselves are forecast better */
+/*
+ * The history that it takes to beat a forecast of the slots themselves. A smooth series, such as a
+ * temperature, is well told by its last values, and gains only once there is a year to learn from.
+ */
+constexpr int FEWEST_DAYS = 21;
+constexpr int FEWEST_SMOOTH_DAYS = 394;
+constexpr double LEAST_ROUGHNESS = 1.1; /* see is_smooth; independent errors give 1.41 */
 constexpr int MOST_PER_DAY = 1440;
 constexpr int ERROR_DAYS = 84; /* the latest, whose errors give the spread and the autoregression */
 constexpr int LAGS = 3;
@@ -56,6 +62,21 @@ static int slots_per_day(const AfcData *data)
     return has_days && cycles.at[0].period <= MOST_PER_DAY ? (int)cycles.at[0].period : 0;
 }
 
+/* Whether a slot's change from a week before is much like that of the slot before it. */
+static bool is_smooth(const AfcData *data, int week)
+{
+    double changes = 0, differences = 0;
+    for (int t = week + 1; t < data->n; t++) {
+        double change = data->y[t] - data->y[t - week];
+        double difference = change - (data->y[t - 1] - data->y[t - 1 - week]);
+        if (!isnan(difference)) {
+            changes += fabs(change);
+            differences += fabs(difference);
+        }
+    }
+    return differences < LEAST_ROUGHNESS * changes;
+}
+
 static AfcModel *wrap(const AfcModel *nested, const AfcData *data)
 {
     int per_day = slots_per_day(data);
@@ -66,6 +87,8 @@ static AfcModel *wrap(const AfcModel *nested, const AfcData *data)
     /* A quarter of the slots is enough: there may be no rows at night, or at weekends. */
     if (span < FEWEST_DAYS * per_day ||
         afc_count_known(data->y, data->n) < FEWEST_DAYS * per_day / 4)
+        return nullptr;
+    if (span < FEWEST_SMOOTH_DAYS * per_day && is_smooth(data, 7 * per_day))
         return nullptr;
     AfcModel *model = afc_model_new(&afc_by_day_kind);
     ((Options *)model->options)->model = afc_model_copy(nested);

@@ -165,8 +165,9 @@ static double *precision_by_day(const AfcDays *days, int n)
 /* A first guess of the weekdays' differences, so that a week with days missing can be averaged. */
 static double *usual_weekdays(const AfcDays *days, const double *precision, int weeks)
 {
-    double *mean = AFC_NEW(double, 7 * days->per_day), weights[7] = {}, discount = 1;
-    for (int week = weeks - 1; week >= 0 && discount > 1e-6; week--, discount *= WEEKDAY_DISCOUNT)
+    double *mean = AFC_NEW(double, 7 * days->per_day), weights[7] = {};
+    for (int week = weeks - 1; week >= afc_max(0, weeks - WINDOW_WEEKS); week--) {
+        double discount = pow(WEEKDAY_DISCOUNT, weeks - 1 - week);
         for (int day = 7 * week; day < 7 * week + 7; day++) {
             if (!days->has_shape[day])
                 continue;
@@ -174,6 +175,7 @@ static double *usual_weekdays(const AfcDays *days, const double *precision, int 
             afc_axpy(discount * precision[day], afc_day_row(days, days->shape, day),
                      afc_day_row(days, mean, day % 7), days->per_day);
         }
+    }
     for (int slot = 0; slot < days->per_day; slot++) {
         double sum = 0, seen = 0;
         for (int weekday = 0; weekday < 7; weekday++)

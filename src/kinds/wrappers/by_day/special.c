@@ -1,7 +1,7 @@
 /*
- * Each day's shape is compared with that of the same weekday in the weeks around it. The departures
+ * Each day's shape is compared with that of the same weekday in the weeks around it. The residuals
  * of days that are alike have a common part m, whose squared length is estimated by the mean
- * product of two different years' departures. Their mean is shrunk to that length, so a storm,
+ * product of two different years' residuals. Their mean is shrunk to that length, so a storm,
  * which comes once, is not expected again.
  */
 #include "kinds/wrappers/by_day/special.h"
@@ -16,19 +16,19 @@ constexpr double LEAST_AGREEMENT = 3; /* standard errors of the mean product */
  */
 constexpr double LEAST_LONE_SQUARES = 2;
 
-typedef struct Departures {
+typedef struct Residuals {
     const AfcDays *days;
     double *cells;
     bool *is_known; /* by day */
     double usual;   /* an ordinary day's sum of squares */
     double **special;
-} Departures;
+} Residuals;
 
-static Departures measure_departures(const AfcDays *days)
+static Residuals measure_residuals(const AfcDays *days)
 {
     int n = days->known_end, width = days->per_day;
-    Departures found = {days, AFC_NEW(double, (size_t)n *(size_t)width), AFC_NEW(bool, n), 0,
-                        AFC_NEW(double *, days->count)};
+    Residuals found = {days, AFC_NEW(double, (size_t)n *(size_t)width), AFC_NEW(bool, n), 0,
+                       AFC_NEW(double *, days->count)};
     double *squares = afc_filled(NAN, (size_t)n);
     for (int day = 0; day < n; day++) {
         afc_check_interrupts();
@@ -41,7 +41,7 @@ static Departures measure_departures(const AfcDays *days)
         if (!found.is_known[day])
             continue;
         const double *own = afc_day_row(days, days->shape, day);
-        double *departure = afc_day_row(days, found.cells, day);
+        double *residual = afc_day_row(days, found.cells, day);
         for (int slot = 0; slot < width; slot++) {
             /* The median of two to four values. */
             double sum = 0, least = INFINITY, greatest = -INFINITY;
@@ -51,25 +51,25 @@ static Departures measure_departures(const AfcDays *days)
                 greatest = near[i][slot] > greatest ? near[i][slot] : greatest;
             }
             double median = count > 2 ? (sum - least - greatest) / (count - 2) : sum / 2;
-            departure[slot] = own[slot] - median;
+            residual[slot] = own[slot] - median;
         }
-        squares[day] = afc_dot(departure, departure, width);
+        squares[day] = afc_dot(residual, residual, width);
     }
     found.usual = afc_median(squares, n);
     return found;
 }
 
-/* The part that these days' departures share, or nullptr if chance explains it. */
-static double *common_part(const Departures *found, const int *alike, int count, bool is_given,
+/* The part that these days' residuals share, or nullptr if chance explains it. */
+static double *common_part(const Residuals *found, const int *alike, int count, bool is_given,
                            double *sum)
 {
     int width = found->days->per_day;
     double own_squares = 0;
     memset(sum, 0, (size_t)width * sizeof *sum);
     for (int i = 0; i < count; i++) {
-        const double *departure = afc_day_row(found->days, found->cells, alike[i]);
-        afc_axpy(1, departure, sum, width);
-        own_squares += afc_dot(departure, departure, width);
+        const double *residual = afc_day_row(found->days, found->cells, alike[i]);
+        afc_axpy(1, residual, sum, width);
+        own_squares += afc_dot(residual, residual, width);
     }
     double squares = afc_dot(sum, sum, width), shared = squares - LEAST_LONE_SQUARES * found->usual;
     if (count > 1) {
@@ -87,7 +87,7 @@ static double *common_part(const Departures *found, const int *alike, int count,
     return common;
 }
 
-static void add_special_shapes(Departures *found, AfcDayKeys keys, bool is_given)
+static void add_special_shapes(Residuals *found, AfcDayKeys keys, bool is_given)
 {
     const AfcDays *days = found->days;
     struct {
@@ -114,7 +114,7 @@ static void add_special_shapes(Departures *found, AfcDayKeys keys, bool is_given
 double **afc_take_out_special_shapes(AfcDays *days, AfcHolidays holidays)
 {
     /* A day takes its shape from the first of these that has one for it. */
-    Departures found = measure_departures(days);
+    Residuals found = measure_residuals(days);
     add_special_shapes(&found, afc_keys_by_holiday(holidays, days->first_day, days->count), true);
     for (int feast = 0; feast < AFC_MOVING_FEASTS; feast++)
         add_special_shapes(&found, afc_keys_by_feast(feast, days->first_day, days->count), false);
