@@ -64,7 +64,10 @@ static void add_unknown(Summing *summing, int step, double share)
     assert(t < data->n);
     if (!summing->filled)
         summing->filled = afc_interpolate(data->y, data->n, afc_main_period(data->step, 0));
-    summing->past.estimated += share * summing->filled[t];
+    /* A planned route has no value to interpolate: it has carried nothing yet. */
+    double estimate = isnan(summing->filled[t]) ? 0 : summing->filled[t];
+    AfcBounds bounds = afc_bounds_at(summing->forecast, t);
+    summing->past.estimated += share * afc_clamp(estimate, bounds.lower, bounds.upper);
 }
 
 static void add_step(Summing *summing, int step, double share)

@@ -9,17 +9,17 @@
 constexpr int N = 3001;
 
 /* Input 0 is 0, 1 or 2 by turns. Input 1 is noise. */
-static AfcExamples three_groups(double **x, double **y)
+static AfcTreeExamples three_groups(double **x, double **y)
 {
     AfcRandom random = {1};
     *x = draw(&random, 2 * N, 1);
     *y = AFC_NEW(double, N);
     for (int i = 0; i < N; i++)
         (*x)[i] = i % 3;
-    return (AfcExamples){.n = N, .inputs = 2, .x = *x, .stride = N, .y = *y};
+    return (AfcTreeExamples){.n = N, .inputs = 2, .x = *x, .stride = N, .y = *y};
 }
 
-static AfcTrees converged(const AfcExamples *examples, AfcLoss loss)
+static AfcTrees converged(const AfcTreeExamples *examples, AfcTreeLoss loss)
 {
     AfcBoosting settings = AFC_USUAL_BOOSTING;
     settings.loss = loss;
@@ -37,15 +37,15 @@ static double at(const AfcTrees *trees, double first)
 static void each_loss_finds_its_own_centre(void **)
 {
     double *x, *y;
-    AfcExamples examples = three_groups(&x, &y);
+    AfcTreeExamples examples = three_groups(&x, &y);
     examples.n = 3000;
     examples.inputs = 1;
     for (int i = 0; i < N; i++) /* a quarter of a group lie high */
         y[i] = (1 + x[i]) * (i / 3 % 4 == 0 ? 0.3 : 0.1);
-    for (AfcLoss loss = 0; loss <= AFC_LOGISTIC_LOSS; loss++) {
+    for (AfcTreeLoss loss = 0; loss <= AFC_TREE_LOGISTIC; loss++) {
         AfcTrees trees = converged(&examples, loss);
         for (int group = 0; group < 3; group++)
-            assert_close(at(&trees, group), (1 + group) * (loss == AFC_ABSOLUTE_LOSS ? 0.1 : 0.15),
+            assert_close(at(&trees, group), (1 + group) * (loss == AFC_TREE_ABSOLUTE ? 0.1 : 0.15),
                          1e-5);
     }
 }
@@ -53,7 +53,7 @@ static void each_loss_finds_its_own_centre(void **)
 static void weights_and_offsets_count(void **)
 {
     double *x, *y, *weights = AFC_NEW(double, N);
-    AfcExamples examples = three_groups(&x, &y);
+    AfcTreeExamples examples = three_groups(&x, &y);
     examples.n = 3000;
     examples.inputs = 1;
     examples.weights = weights;
@@ -62,8 +62,8 @@ static void weights_and_offsets_count(void **)
         y[i] = x[i] + (i / 3 % 2) * 4;
         weights[i] = i / 3 % 2 ? 3 : 1;
     }
-    AfcTrees means = converged(&examples, AFC_SQUARED_LOSS);
-    AfcTrees medians = converged(&examples, AFC_ABSOLUTE_LOSS);
+    AfcTrees means = converged(&examples, AFC_TREE_SQUARED);
+    AfcTrees medians = converged(&examples, AFC_TREE_ABSOLUTE);
     assert_close(at(&means, 2), 2 + 3 - 5, 1e-4);
     assert_close(at(&medians, 2), 2 + 4 - 5, 1e-4);
 }
@@ -71,15 +71,15 @@ static void weights_and_offsets_count(void **)
 static void missing_values_are_learned_or_averaged(void **)
 {
     double *x, *y;
-    AfcExamples examples = three_groups(&x, &y);
+    AfcTreeExamples examples = three_groups(&x, &y);
     for (int i = 0; i < N; i++)
         y[i] = 10 * x[i];
-    AfcTrees trees = converged(&examples, AFC_SQUARED_LOSS);
+    AfcTrees trees = converged(&examples, AFC_TREE_SQUARED);
     assert_close(at(&trees, NAN), 10, 0.1);
     for (int group = 0; group < 3; group++) {
         for (int i = 0; i < N; i++)
             x[i] = i % 3 == group ? (double)NAN : i % 3;
-        trees = converged(&examples, AFC_SQUARED_LOSS);
+        trees = converged(&examples, AFC_TREE_SQUARED);
         assert_close(at(&trees, NAN), 10 * group, 1e-4);
     }
 }
@@ -87,7 +87,7 @@ static void missing_values_are_learned_or_averaged(void **)
 static void one_split_divides_categories_in_any_order(void **)
 {
     double *x, *y;
-    AfcExamples examples = three_groups(&x, &y);
+    AfcTreeExamples examples = three_groups(&x, &y);
     examples.is_category = (bool[]){true, false};
     for (int i = 0; i < N; i++) {
         x[i] = i % 250;
@@ -103,7 +103,7 @@ static void one_split_divides_categories_in_any_order(void **)
 static void held_out_rows_stop_the_learning_of_noise(void **)
 {
     AfcRandom random = {2};
-    AfcExamples examples = {N, 5, draw(&random, 5 * N, 1), N, .y = draw(&random, N, 1)};
+    AfcTreeExamples examples = {N, 5, draw(&random, 5 * N, 1), N, .y = draw(&random, N, 1)};
     AfcBoosting settings = AFC_USUAL_BOOSTING;
     settings.held_out = 1000;
     AfcBoosted boosted = afc_boost(&examples, &settings);
@@ -120,8 +120,8 @@ static void every_width_gives_the_same_bits(void **)
         y[i] = sin(x[i]) + x[N + i] * x[10 * N + i] > draw_normal(&random);
         x[N + i] = i % 7 ? x[N + i] : NAN;
     }
-    AfcExamples examples = {N, 11, x, N, (bool[11]){true}, y};
-    AfcBoosting settings = {AFC_LOGISTIC_LOSS, 10, 31, 0.1, 20, 255, .halves = true,
+    AfcTreeExamples examples = {N, 11, x, N, (bool[11]){true}, y};
+    AfcBoosting settings = {AFC_TREE_LOGISTIC, 10, 31, 0.1, 20, 255, .halves = true,
                             .thresholds = 3};
     AfcTrees widest = afc_boost(&examples, &settings).trees;
     for (int lanes = 2; lanes <= AFC_MAX_LANES; lanes *= 2) {

@@ -1,7 +1,7 @@
 -- adjust and known_event. Expected values are counts of days, or the nested model's own answer on the
 -- series without the event.
 \ir support/common.sql
-SELECT plan(33);
+SELECT plan(37);
 
 -- 100 a month through December 2021.
 CREATE TABLE flat AS SELECT planted('100') AS s;
@@ -75,5 +75,19 @@ SELECT fails_like('SELECT ' || call, want, call) FROM (VALUES
     ($$forecast(s, 1, adjust(naive(), known_event('a', '2002-01-01', factor => 0))) FROM flat$$, '22000: %cover the whole history%'),
     ($$forecast(s, 1, adjust(naive(), known_event('a', '2020-01-01', factor => 1e-308))) FROM flat$$, '22003: %not finite at 2020-01-01%')
 ) AS cases (call, want);
+
+SELECT alike(note, '%put adjust() around%', 'an event that only one member knows is noted: ' || (m ->> 'kind'))
+FROM flat, CAST(ARRAY[naive(), adjust(naive(), known_event('a', '2022-01-01', factor => 2))] AS forecast_model[]) AS members,
+     unnest(ARRAY[best_of(members), combine(members, 'equal')]) AS m, forecast(s, 1, m);
+
+-- 85 in 100 seats, ever since an event cut the traffic by a fifth.
+SELECT is_close(forecast, 85, 1e-9, 'without its event the history may pass the seats')
+FROM forecast((SELECT capacity(series(month_of(t), CASE WHEN t <= 36 THEN 85 END, 100)) FROM generate_series(1, 37) AS t), 1,
+              adjust(naive(), known_event('a', '2016-03-01', factor => 0.8)));
+-- Ten months of 80, and two without seats.
+SELECT is_close(forecast, 800, 1e-9, 'a total estimates nothing for a month without seats')
+FROM forecast_total((SELECT capacity(series(month_of(t), CASE WHEN t <= 30 AND t NOT IN (27, 28) THEN 80 END,
+                                            CASE WHEN t IN (27, 28) THEN 0 ELSE 100 END))
+                     FROM generate_series(1, 36) AS t), 6, naive());
 
 SELECT * FROM finish();

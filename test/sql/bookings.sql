@@ -1,6 +1,6 @@
 -- bookings(). The curves are made by formulas, so the right final counts are known by algebra.
 \ir support/common.sql
-SELECT plan(74);
+SELECT plan(75);
 
 -- 260 daily departures from 1 January 2024. Today is 18 July, the 200th. Demand has a week and noise.
 CREATE FUNCTION today() RETURNS date IMMUTABLE RETURN date '2024-07-18';
@@ -182,5 +182,11 @@ SELECT is_empty($$
 SELECT fails_like($$SELECT forecast(ROW('{1,2,3}', '{1,2,3}', NULL, jsonb_build_object('curves', (s).meta -> 'curves'))::bigint_series, 1) FROM small$$,
                   '22000: %curves need times of type date%', 'curves on numbers');
 SELECT lives_ok($$SELECT forecast(ROW('{1900-01-01,1900-01-02}', '{1,2}', NULL, (s).meta - 'through')::date_series, 3, naive()) FROM small$$, 'curves of other dates');
+
+-- Five days out, 75 are on hand, and the aircraft is changed for one of 50 seats.
+SELECT alike(note, '%more is booked than the capacity allows, first at 2024-02-05%', 'an oversale is noted')
+FROM forecast((SELECT capacity(bookings(date '2024-01-01' + t, date '2024-01-01' + t - lead, 100 - 5 * lead, CASE t WHEN 35 THEN 50 ELSE 150 END))
+               FROM generate_series(1, 35) AS t, generate_series(0, 9) AS lead WHERE t - lead <= 30), 5, naive())
+WHERE step = 5;
 
 SELECT * FROM finish();

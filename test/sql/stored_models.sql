@@ -24,7 +24,7 @@ SELECT fails_like('SELECT forecast((SELECT series(month, y, t) FROM traffic), 1,
                   '22000: %fitted with 0 regressors%', 'other regressors');
 SELECT fails_like('SELECT coefficients(naive())', '22023: %fit%', 'an unfitted model has no coefficients');
 
-SELECT fails_like(format($$SELECT forecast(series(month, y), 1, %L, on_error => 'note') FROM traffic$$, model), want, model)
+SELECT fails_like(format($$SELECT forecast(series(month, y), 1, %L::forecast_model, on_error => 'note') FROM traffic$$, model), want, model)
 FROM (VALUES
     ('"naive"', '22023: a model must be a JSON object%'),
     ('{}', '22023: %kind%'),

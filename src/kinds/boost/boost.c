@@ -56,7 +56,7 @@ static const AfcField option_fields[] = {
     AFC_INT(Options, trees, 1, AFC_MAX_TREES, AFC_OPTIONAL, AFC_IS_LIMIT),
     AFC_INT(Options, leaves, 2, AFC_MAX_LEAVES, AFC_OPTIONAL, AFC_IS_LIMIT),
     AFC_REAL(Options, rate, 1e-6, 1, AFC_DEFAULT(0.1)),
-    AFC_CHOICE(Options, loss, loss_names, AFC_DEFAULT(AFC_SQUARED_LOSS)),
+    AFC_CHOICE(Options, loss, loss_names, AFC_DEFAULT(AFC_TREE_SQUARED)),
     AFC_INT(Options, seed, -INT_MAX, INT_MAX, AFC_DEFAULT(1)),
 };
 
@@ -100,8 +100,8 @@ static bool needs_time(const AfcModel *model)
 
 static bool bounds_y(const AfcModel *model)
 {
-    AfcLoss loss = ((const Options *)model->options)->loss;
-    return loss == AFC_POISSON_LOSS || loss == AFC_LOGISTIC_LOSS;
+    AfcTreeLoss loss = ((const Options *)model->options)->loss;
+    return loss == AFC_TREE_POISSON || loss == AFC_TREE_LOGISTIC;
 }
 
 static AfcData with_calendar(const AfcData *data, AfcInts cycles)
@@ -163,17 +163,17 @@ static AfcBoosted boost_rows(const AfcData *rows, const AfcBoosting *settings)
     bool *is_category = AFC_NEW(bool, rows->regressors);
     for (int j = 0; j < rows->regressors; j++)
         is_category[j] = afc_role(rows, j) == AFC_LABEL;
-    AfcExamples examples = {rows->n,        rows->regressors, rows->x,
-                            rows->x_stride, is_category,      rows->y};
+    AfcTreeExamples examples = {rows->n,        rows->regressors, rows->x,
+                                rows->x_stride, is_category,      rows->y};
     return afc_boost(&examples, settings);
 }
 
 /* How the standard deviation of y goes with its mean. */
-static double own_spread(AfcLoss loss, double mean)
+static double own_spread(AfcTreeLoss loss, double mean)
 {
-    if (loss == AFC_POISSON_LOSS)
+    if (loss == AFC_TREE_POISSON)
         return sqrt(mean);
-    return loss == AFC_LOGISTIC_LOSS ? sqrt(mean * (1 - mean)) : 1;
+    return loss == AFC_TREE_LOGISTIC ? sqrt(mean * (1 - mean)) : 1;
 }
 
 static double predict_slot(const AfcTrees *trees, const AfcData *data, int t)
@@ -215,9 +215,9 @@ static double held_out_spread(const AfcData *rows, AfcBoosting settings)
 
 static AfcStatus check_rows(const AfcData *rows, const AfcBoosting *settings)
 {
-    if (settings->loss == AFC_POISSON_LOSS)
+    if (settings->loss == AFC_TREE_POISSON)
         AFC_TRY(afc_require_y_within("boost with Poisson loss", rows, INFINITY));
-    if (settings->loss == AFC_LOGISTIC_LOSS)
+    if (settings->loss == AFC_TREE_LOGISTIC)
         AFC_TRY(afc_require_y_within("boost with logistic loss", rows, 1));
     double work = (double)rows->n * (rows->regressors + settings->leaves) * settings->trees;
     if (work <= MOST_WORK)

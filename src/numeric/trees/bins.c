@@ -109,7 +109,7 @@ static AfcPanel make_panel(const AfcBinned *binned, int first)
     return panel;
 }
 
-AfcBinned afc_bin(const AfcExamples *examples, int most)
+AfcBinned afc_bin(const AfcTreeExamples *examples, int most)
 {
     assert(most >= 2 && most < AFC_BINS);
     int n = examples->n;

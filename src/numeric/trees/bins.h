@@ -40,6 +40,6 @@ static inline int afc_row_of_run(AfcRandom *random, int k, int runs, int n)
 }
 
 /* A number gets at most `most` bins, which hold about as many rows each. */
-AfcBinned afc_bin(const AfcExamples *examples, int most);
+AfcBinned afc_bin(const AfcTreeExamples *examples, int most);
 
 #endif

@@ -48,9 +48,9 @@ typedef struct Booster {
     AfcWeighted *residuals; /* room for the medians */
 } Booster;
 
-static bool scores_are_in_y_units(AfcLoss loss)
+static bool scores_are_in_y_units(AfcTreeLoss loss)
 {
-    return loss == AFC_SQUARED_LOSS || loss == AFC_ABSOLUTE_LOSS;
+    return loss == AFC_TREE_SQUARED || loss == AFC_TREE_ABSOLUTE;
 }
 
 static double score_unit(const Booster *booster)
@@ -95,8 +95,8 @@ static double *padded_copy(const Booster *booster, const double *values, double 
 /* The constant that, added to the scores, has the least loss; for log odds, nearly. */
 static double best_constant(const Booster *booster)
 {
-    AfcLoss loss = booster->settings->loss;
-    if (loss == AFC_ABSOLUTE_LOSS) {
+    AfcTreeLoss loss = booster->settings->loss;
+    if (loss == AFC_TREE_ABSOLUTE) {
         int count = 0;
         for (int i = 0; i < booster->n; i++)
             if (is_trained(booster, i))
@@ -113,10 +113,10 @@ static double best_constant(const Booster *booster)
         actual += weight_of(booster, i) * booster->y[i];
         expected += weight_of(booster, i) * (score == 0 ? at_zero : afc_score_to_y(loss, score));
     }
-    if (loss == AFC_SQUARED_LOSS)
+    if (loss == AFC_TREE_SQUARED)
         return (actual - expected) / weight;
     double least = LEAST_MEAN * weight, ratio = fmax(actual, least) / fmax(expected, DBL_MIN);
-    if (loss == AFC_POISSON_LOSS)
+    if (loss == AFC_TREE_POISSON)
         return log(ratio);
     return log(ratio * fmax(weight - expected, least) / fmax(weight - actual, least));
 }
@@ -160,9 +160,9 @@ static double own_step(const Booster *booster, AfcDerivatives total)
 {
     double step = -(afc_gradient(total) / booster->scale.gradient) /
                   (fmax(1, afc_hessian(total)) / booster->scale.hessian);
-    if (booster->settings->loss == AFC_POISSON_LOSS)
+    if (booster->settings->loss == AFC_TREE_POISSON)
         step = log(fmax(1 + step, DBL_MIN));
-    return booster->settings->loss == AFC_SQUARED_LOSS
+    return booster->settings->loss == AFC_TREE_SQUARED
                ? step
                : afc_clamp(step, -LONGEST_STEP, LONGEST_STEP);
 }
@@ -216,14 +216,14 @@ static void median_steps(Booster *booster, double *by_slot)
                                                 leaves[slot].next - leaves[slot].first);
 }
 
-static double row_loss(AfcLoss loss, double y, double score)
+static double row_loss(AfcTreeLoss loss, double y, double score)
 {
     switch (loss) {
-    case AFC_SQUARED_LOSS:
+    case AFC_TREE_SQUARED:
         return afc_square(y - score);
-    case AFC_ABSOLUTE_LOSS:
+    case AFC_TREE_ABSOLUTE:
         return fabs(y - score);
-    case AFC_POISSON_LOSS:
+    case AFC_TREE_POISSON:
         return 2 * (exp(score) - y + (y > 0 ? y * (log(y) - score) : 0));
     default:
         return fmax(score, 0) - y * score + log(1 + exp(-fabs(score)));
@@ -259,7 +259,7 @@ static bool add_tree(Booster *booster, AfcBoosted *boosted)
     double steps[AFC_MAX_LEAVES] = {};
     draw_sample(booster);
     afc_grow(&booster->grower, booster->dispersion);
-    if (booster->settings->loss == AFC_ABSOLUTE_LOSS)
+    if (booster->settings->loss == AFC_TREE_ABSOLUTE)
         median_steps(booster, steps);
     else
         newton_steps(booster, steps);
@@ -274,19 +274,19 @@ static bool add_tree(Booster *booster, AfcBoosted *boosted)
     return true;
 }
 
-static double unit_of(const AfcExamples *examples, AfcLoss loss)
+static double unit_of(const AfcTreeExamples *examples, AfcTreeLoss loss)
 {
-    if (loss == AFC_LOGISTIC_LOSS)
+    if (loss == AFC_TREE_LOGISTIC)
         return 1;
     double magnitude = afc_magnitude(examples->y, examples->n);
-    if (loss != AFC_ABSOLUTE_LOSS)
+    if (loss != AFC_TREE_ABSOLUTE)
         return magnitude;
     double quartile_range =
         afc_quantile(examples->y, examples->n, 0.75) - afc_quantile(examples->y, examples->n, 0.25);
     return fmax(SMALL_ERROR * quartile_range, fmax(ROUNDING * magnitude, DBL_MIN));
 }
 
-static void set_up(Booster *booster, const AfcExamples *examples, const AfcBoosting *settings)
+static void set_up(Booster *booster, const AfcTreeExamples *examples, const AfcBoosting *settings)
 {
     int n = examples->n;
     *booster = (Booster){.settings = settings,
@@ -300,15 +300,15 @@ static void set_up(Booster *booster, const AfcExamples *examples, const AfcBoost
     booster->scores = afc_aligned((size_t)booster->padded);
     if (examples->weights)
         booster->weights = padded_copy(booster, examples->weights, afc_mean(examples->weights, n));
-    if (settings->loss == AFC_ABSOLUTE_LOSS)
+    if (settings->loss == AFC_TREE_ABSOLUTE)
         booster->residuals = AFC_NEW(AfcWeighted, n);
     booster->grower = afc_grower_new(&booster->binned, settings);
 }
 
 /* Forgets all trees. */
-static void start(Booster *booster, const AfcExamples *examples, AfcBoosted *boosted)
+static void start(Booster *booster, const AfcTreeExamples *examples, AfcBoosted *boosted)
 {
-    AfcLoss loss = booster->settings->loss;
+    AfcTreeLoss loss = booster->settings->loss;
     double unit = score_unit(booster);
     for (int i = 0; i < booster->padded; i++)
         booster->scores[i] =
@@ -345,7 +345,7 @@ static AfcBoosted stop_early(Booster *booster, AfcBoosted *grown, int most)
         best.held_out_loss = loss;
         memcpy(best.gains, grown->gains, (size_t)inputs * sizeof *best.gains);
     }
-    if (settings->loss == AFC_SQUARED_LOSS)
+    if (settings->loss == AFC_TREE_SQUARED)
         best.held_out_loss = sqrt(best.held_out_loss);
     best.held_out_loss *= booster->unit;
     return best;
@@ -355,7 +355,7 @@ static AfcBoosted stop_early(Booster *booster, AfcBoosted *grown, int most)
  * Only half of the trees are tried on the held-out rows. If the last of those still gain, the rest
  * go on from there, which costs no more than training once.
  */
-static int choose_count(Booster *booster, const AfcExamples *examples, AfcBoosted *grown)
+static int choose_count(Booster *booster, const AfcTreeExamples *examples, AfcBoosted *grown)
 {
     int most = booster->settings->trees, tried = (most + 1) / 2;
     AfcBoosted best = stop_early(booster, grown, tried);
@@ -367,7 +367,7 @@ static int choose_count(Booster *booster, const AfcExamples *examples, AfcBooste
     return still_gains ? most : (int)ceil(MORE_TREES * best.trees.roots.count);
 }
 
-AfcBoosted afc_boost(const AfcExamples *examples, const AfcBoosting *settings)
+AfcBoosted afc_boost(const AfcTreeExamples *examples, const AfcBoosting *settings)
 {
     assert(settings->held_out >= 0 && settings->held_out < examples->n);
     assert(settings->trees >= 0 && settings->trees <= AFC_MAX_TREES);

@@ -9,7 +9,7 @@
 
 #include "numeric/trees/trees.h"
 
-typedef struct AfcExamples {
+typedef struct AfcTreeExamples {
     int n, inputs;
     const double *x; /* input j starts at x + j * stride; NaN is missing */
     int stride;
@@ -18,10 +18,10 @@ typedef struct AfcExamples {
     const double *y;       /* finite, and in the loss's range */
     const double *weights; /* above 0; nullptr if all are equal */
     const double *offsets; /* scores to start from, which the caller adds again; or nullptr */
-} AfcExamples;
+} AfcTreeExamples;
 
 typedef struct AfcBoosting {
-    AfcLoss loss;
+    AfcTreeLoss loss;
     int trees;        /* at most */
     int leaves;       /* in a tree, at most */
     double rate;      /* the share of each tree's step that is taken */
@@ -56,6 +56,6 @@ typedef struct AfcBoosted {
 
 /* Needs a row that is not held out. The result, and the working memory, lie in the current scope.
  */
-AfcBoosted afc_boost(const AfcExamples *examples, const AfcBoosting *settings);
+AfcBoosted afc_boost(const AfcTreeExamples *examples, const AfcBoosting *settings);
 
 #endif

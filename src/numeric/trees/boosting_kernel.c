@@ -13,20 +13,20 @@ typedef uint8_t Bytes __attribute__((vector_size(BYTES), aligned(1), may_alias))
 /* Adding this rounds to a whole number, and leaves that in the low bits. */
 constexpr double ROUNDER = 0x1.8p52;
 
-AFC_INLINE void derivatives(AfcLoss loss, AfcVector y, AfcVector score, AfcVector *gradient,
+AFC_INLINE void derivatives(AfcTreeLoss loss, AfcVector y, AfcVector score, AfcVector *gradient,
                             AfcVector *hessian)
 {
     AfcVector one = afc_splat(1);
     switch (loss) {
-    case AFC_SQUARED_LOSS:
+    case AFC_TREE_SQUARED:
         *gradient = score - y;
         *hessian = one;
         break;
-    case AFC_ABSOLUTE_LOSS:
+    case AFC_TREE_ABSOLUTE:
         *gradient = afc_lesser(afc_greater(score - y, -one), one); /* the sign, beyond one unit */
         *hessian = one;
         break;
-    case AFC_POISSON_LOSS:
+    case AFC_TREE_POISSON:
         *hessian = afc_vector_exp(score);
         *gradient = *hessian - y;
         break;
@@ -37,7 +37,7 @@ AFC_INLINE void derivatives(AfcLoss loss, AfcVector y, AfcVector score, AfcVecto
     }
 }
 
-AfcDerivativeSizes AFC_KERNEL(afc_differentiate)(AfcLoss loss, const double *y,
+AfcDerivativeSizes AFC_KERNEL(afc_differentiate)(AfcTreeLoss loss, const double *y,
                                                  const double *scores, const double *weights,
                                                  int count, AfcDerivativeSizes scale,
                                                  AfcDerivatives *packed)

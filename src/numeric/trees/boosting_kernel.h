@@ -32,7 +32,7 @@ typedef struct AfcDerivativeSizes {
  * The count is a multiple of AFC_MAX_LANES, and `weights` may be nullptr.
  */
 AFC_DECLARE_KERNEL(AfcDerivativeSizes, afc_differentiate,
-                   (AfcLoss loss, const double *y, const double *scores, const double *weights,
+                   (AfcTreeLoss loss, const double *y, const double *scores, const double *weights,
                     int count, AfcDerivativeSizes scale, AfcDerivatives *packed));
 
 /* The rows of one leaf that move to another. */

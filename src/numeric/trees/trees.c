@@ -176,12 +176,12 @@ double afc_trees_score(const AfcTrees *trees, const double *x)
     return trees->base + sum;
 }
 
-double afc_score_to_y(AfcLoss loss, double score)
+double afc_score_to_y(AfcTreeLoss loss, double score)
 {
     switch (loss) {
-    case AFC_POISSON_LOSS:
+    case AFC_TREE_POISSON:
         return exp(score);
-    case AFC_LOGISTIC_LOSS:
+    case AFC_TREE_LOGISTIC:
         return 1 / (1 + exp(-score));
     default:
         return score;

@@ -22,12 +22,12 @@ constexpr int AFC_MAX_CATEGORIES = AFC_BINS - 1;
 constexpr int AFC_BITS_IN_WORD = 16;
 constexpr int AFC_THRESHOLD_WORDS = 2 * AFC_BINS / AFC_BITS_IN_WORD;
 
-typedef enum AfcLoss : int {
-    AFC_SQUARED_LOSS,  /* the trees give the mean */
-    AFC_ABSOLUTE_LOSS, /* the median */
-    AFC_POISSON_LOSS,  /* the logarithm of the mean of a y that is never negative */
-    AFC_LOGISTIC_LOSS, /* the log odds of a y between 0 and 1 */
-} AfcLoss;
+typedef enum AfcTreeLoss : int {
+    AFC_TREE_SQUARED,  /* the trees give the mean */
+    AFC_TREE_ABSOLUTE, /* the median */
+    AFC_TREE_POISSON,  /* the logarithm of the mean of a y that is never negative */
+    AFC_TREE_LOGISTIC, /* the log odds of a y between 0 and 1 */
+} AfcTreeLoss;
 
 /* Where a split sends a missing value. */
 typedef enum AfcMissingRule : int {
@@ -60,7 +60,7 @@ static inline AfcLink afc_unpack_link(int bits)
 }
 
 typedef struct AfcTrees {
-    int loss;            /* an AfcLoss */
+    int loss;            /* an AfcTreeLoss */
     double base;         /* the score before any tree */
     AfcInts is_category; /* for each input */
     AfcInts sizes;       /* for each input: its number of categories, or of cuts */
@@ -82,7 +82,7 @@ AfcStatus afc_trees_check(const AfcTrees *trees, int inputs);
 double afc_trees_score(const AfcTrees *trees, const double *x);
 
 /* A score in y's units. */
-double afc_score_to_y(AfcLoss loss, double score);
+double afc_score_to_y(AfcTreeLoss loss, double score);
 
 static inline double afc_trees_predict(const AfcTrees *trees, const double *x)
 {

@@ -155,7 +155,7 @@ static void read_labelled_rows(const AfcCells *cells, Shape shape, AfcCollected 
         for (int k = 0; k < shape.labels; k++)
             cell = read_label(cells, cell, &dictionaries[k], &row[shape.numbers + k]);
         row[collected->regressors] = numbers[shape.numbers].real;
-        collected->rows[i] = (AfcKeyedRow){row[0], row};
+        collected->rows[i] = (AfcSortedRow){row[0], row};
     }
     AfcRole *roles = AFC_NEW(AfcRole, collected->regressors);
     AfcTexts *levels = AFC_NEW(AfcTexts, collected->regressors);
@@ -173,7 +173,7 @@ AfcCollected afc_collected(const AfcCells *cells)
     afc_require_valid_state(shape.numbers >= 0 && shape.labels >= 0 &&
                             shape.numbers <= AFC_MAX_REGRESSORS + 1 - shape.labels);
     AfcCollected collected = {(int)cells->rows, shape.numbers + shape.labels,
-                              AFC_NEW(AfcKeyedRow, cells->rows)};
+                              AFC_NEW(AfcSortedRow, cells->rows)};
     if (shape.labels > 0) {
         read_labelled_rows(cells, shape, &collected);
     } else {
@@ -181,7 +181,7 @@ AfcCollected afc_collected(const AfcCells *cells)
         for (int i = 0; i < collected.n; i++) {
             const AfcCell *numbers = row + 1;
             row = past_numbers(cells, row, shape);
-            collected.rows[i] = (AfcKeyedRow){numbers->real, &numbers->real};
+            collected.rows[i] = (AfcSortedRow){numbers->real, &numbers->real};
         }
     }
     afc_sort_rows(collected.rows, collected.n, collected.regressors + 1);

@@ -16,7 +16,7 @@ int afc_collected_numbers(const AfcCells *cells);
 
 typedef struct AfcCollected {
     int n, regressors;      /* the numbers of x, then the labels' indices */
-    AfcKeyedRow *rows;      /* each is its regressors, then y; they are in the order of those */
+    AfcSortedRow *rows;     /* each is its regressors, then y; they are in the order of those */
     const AfcRole *roles;   /* as in AfcData */
     const AfcTexts *levels; /* as in AfcData, each in the order of its bytes */
 } AfcCollected;

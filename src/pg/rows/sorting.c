@@ -17,7 +17,7 @@ constexpr int FEW_ROWS = 6;
 constexpr int MOST_BUCKETS = 4096; /* so that their ends stay in the cache */
 constexpr int MOST_PASSES = 12;
 
-typedef AfcKeyedRow Keyed; /* whose key is the row's value in the column at hand */
+typedef AfcSortedRow Keyed; /* whose key is the row's value in the column at hand */
 
 typedef struct Columns {
     int first, end;
@@ -120,7 +120,7 @@ static void sort(Keyed *rows, Keyed *spare, int count, Columns columns, int pass
             sort(rows + start, spare, ends[bucket] - start, columns, passes + 1);
 }
 
-void afc_sort_rows(AfcKeyedRow *rows, int count, int width)
+void afc_sort_rows(AfcSortedRow *rows, int count, int width)
 {
     AfcScope *scope = afc_scope_open();
     for (int i = 0; i < count; i++)

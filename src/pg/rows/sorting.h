@@ -2,12 +2,12 @@
 #ifndef AFC_SORTING_H
 #define AFC_SORTING_H
 
-typedef struct AfcKeyedRow {
+typedef struct AfcSortedRow {
     double key; /* the row's first value; afterwards, any */
     const double *row;
-} AfcKeyedRow;
+} AfcSortedRow;
 
 /* Orders them by their first values, then second, and so on; NaN comes first. */
-void afc_sort_rows(AfcKeyedRow *rows, int count, int width);
+void afc_sort_rows(AfcSortedRow *rows, int count, int width);
 
 #endif

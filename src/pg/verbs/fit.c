@@ -1,4 +1,5 @@
 /* The verbs that look at the history: fit(), residuals() and components(). */
+#include "pg/series/network.h"
 #include "pg/verbs/steps.h"
 
 static AfcStatus fit(AfcVerb *verb, const void *unused)
@@ -50,9 +51,7 @@ static AfcStatus residuals(AfcVerb *verb, const void *unused)
     /* All these describe y, and not its errors. */
     series->value.regressors = 0;
     series->value.meta.curves = nullptr;
-    series->value.meta.capacity = AFC_UNSET;
-    series->value.meta.most = NAN;
-    series->value.meta.pool = (AfcPools){};
+    afc_forget_network(&series->value.meta);
     verb->result = afc_laid_out_datum(series, 0);
     return AFC_OK;
 }

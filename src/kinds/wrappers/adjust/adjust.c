@@ -5,6 +5,7 @@
 #include "kinds/registry.h"
 
 #include "kinds/wrappers/adjust/events.h"
+#include "model/capacity.h"
 #include "numeric/stats/summary.h"
 
 /* The note names this many events of the history, and as many of the horizon. */
@@ -63,6 +64,21 @@ static AfcStatus take_out(AfcEventEffects effects, const AfcData *data, AfcData 
     return AFC_OK;
 }
 
+/* Without an event that cut the traffic, y may pass its capacity. The verb keeps the true ceiling.
+ */
+static AfcStatus make_room(const AfcData *data, AfcData *plain)
+{
+    int column = afc_find_role(data, AFC_CAPACITY);
+    if (column < 0)
+        return AFC_OK;
+    AFC_TRY(afc_check_capacity(data));
+    const double *capacity = afc_regressor(data, column);
+    for (int t = 0; t < data->n; t++)
+        if (plain->y[t] > data->y[t] && capacity[t] > 0)
+            plain->most = fmax(plain->most, plain->y[t] / capacity[t]);
+    return AFC_OK;
+}
+
 static AfcStatus without_events(const Options *options, const AfcData *data,
                                 AfcEventEffects *effects, AfcData *plain)
 {
@@ -70,7 +86,8 @@ static AfcStatus without_events(const Options *options, const AfcData *data,
         return afc_hint(afc_fail(AFC_ARGUMENT, "known events need a series of dates or times"),
                         "Turn a number of a year into a date with make_date(year, 1, 1).");
     *effects = afc_event_effects(options->events, data);
-    return take_out(*effects, data, plain);
+    AFC_TRY(take_out(*effects, data, plain));
+    return make_room(data, plain);
 }
 
 static AfcStatus fit(AfcModel *model, const AfcData *data, AfcPurpose purpose)

@@ -140,7 +140,7 @@ static AfcStatus blend_all(const State *state, const AfcData *data, AfcPickup pi
     }
     for (int h = 0; h < afc_memory_length(data); h++)
         path->memory[h] = h == 0 ? 1 : state->carry_over;
-    afc_path_title(path, "bookings and %s", afc_format("%s", path->title));
+    afc_path_title(path, "bookings and %s", path->title);
     return AFC_OK;
 }
 
@@ -158,6 +158,21 @@ static void raise_to_on_hand(const AfcData *data, const bool *is_blended, AfcPat
             path->value[t] += shortfall;
             path->centre[t] = NAN;
             path->zero[t] = 0;
+        }
+    }
+}
+
+static void note_oversale(const AfcData *data, AfcPath *path)
+{
+    const double *ceiling = afc_ceiling(data);
+    AfcCurves curves = afc_curves_at_origin(data);
+    for (int i = 0; ceiling && i < curves.departures.count; i++) {
+        int64_t t = curves.departures.at[i].position - data->start;
+        bool is_ahead = t >= data->n && t < data->n + data->horizon;
+        if (is_ahead && afc_latest_snapshot(&curves.departures.at[i]).on_hand > ceiling[t]) {
+            afc_path_note(path, "more is booked than the capacity allows, first at %s",
+                          afc_label(data, (int)t));
+            return;
         }
     }
 }
@@ -200,8 +215,10 @@ static AfcStatus run(const AfcModel *model, const AfcData *given, AfcPath *path)
     bool *is_blended = AFC_NEW(bool, data->n + data->horizon);
     if (pickup.open.count > 0)
         AFC_TRY(blend_all(state, data, pickup, is_blended, path));
-    if (data->curves)
+    if (data->curves) {
         raise_to_on_hand(data, is_blended, path);
+        note_oversale(data, path);
+    }
     note_history_alone(data, is_blended, path);
     return AFC_OK;
 }

@@ -149,9 +149,9 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
     const State *state = model->state;
     AfcData own = afc_data_for(options->members.at[state->chosen - 1], data);
     AFC_TRY(afc_in_member(afc_run(state->fitted, &own, path), state->chosen - 1));
-    afc_path_title(path, "%s",
-                   afc_format("%s, the best of %d", path->title, options->members.count));
+    afc_path_title(path, "%s, the best of %d", path->title, options->members.count);
     note_choice(model, path);
+    afc_note_partial_events(options->members, path);
     if (own.regressors < data->regressors)
         afc_path_note(path, "the best member does not use the regressors");
     return AFC_OK;

@@ -206,6 +206,7 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
     }
     afc_mix_paths(paths, weights, count, data, path);
     afc_path_title(path, "%s%s", weights ? "" : "Median of ", title);
+    afc_note_partial_events(options->members, path);
     if (learns_weights(options) && state->rows == 0)
         afc_path_note(path, "too few errors to learn weights from, so they are equal");
     if (data->regressors > 0 && !uses_regressors)

@@ -19,3 +19,13 @@ AfcStatus afc_check_fitted_member(const AfcModel *model, const AfcModel *member,
                                  model->training.regressors));
     return afc_require_rows(member);
 }
+
+void afc_note_partial_events(AfcModels members, AfcPath *path)
+{
+    int adjusted = 0;
+    for (int i = 0; i < members.count; i++)
+        adjusted += afc_has_flag(members.at[i], AFC_NEEDS_OWN_UNITS);
+    if (adjusted > 0 && adjusted < members.count)
+        afc_path_note(path,
+                      "only some members know the events: put adjust() around the whole model");
+}

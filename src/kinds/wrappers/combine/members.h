@@ -16,4 +16,7 @@ const char *afc_member_name(AfcModels members, int index);
 /* For the check of a fitted model: whether this fitted member can be given its data. */
 AfcStatus afc_check_fitted_member(const AfcModel *model, const AfcModel *member, bool takes_rows);
 
+/* Says so if only some of the members are adjusted for known events. */
+void afc_note_partial_events(AfcModels members, AfcPath *path);
+
 #endif

@@ -188,6 +188,12 @@ static AfcStatus lacks_labels(void)
                     "Use predict(model, x, labels), or train(y, x, labels, model).");
 }
 
+/* The nested model may be fitted again on another coding of the labels. */
+static int refits(const AfcModel *model)
+{
+    return 2;
+}
+
 static AfcStatus fit(AfcModel *model, const AfcData *data, AfcPurpose purpose)
 {
     const Options *options = model->options;
@@ -283,6 +289,7 @@ const AfcKind afc_labelled_kind = {
     .state = AFC_RECORD_OF(State, state_fields),
     .check = check,
     .wrap = wrap,
+    .refits = refits,
     .fit = fit,
     .run = run,
     .predict = predict,
