@@ -1,16 +1,5 @@
-/*
- * Guides: the way that earlier cycles went, for cycles too long to be a filter's states. A guide
- * has n + horizon slots, and is NaN until a cycle has passed. z has no gaps; `known` is NaN where
- * z was filled in.
- */
-#ifndef AFC_AUTO_GUIDE_H
-#define AFC_AUTO_GUIDE_H
+/* The former names. */
+#include "kinds/auto/course.h"
 
-#include "model/data.h"
-
-double *afc_cycle_guide(const double *z, int n, int horizon, int period);
-
-/* At a step of a day or of weeks: earlier years, weekday for weekday. */
-double *afc_year_guide(const double *z, const double *known, const AfcData *data);
-
-#endif
+#define afc_cycle_guide afc_cycle_course
+#define afc_year_guide afc_year_course
