@@ -34,11 +34,11 @@ int afc_growth_lag(AfcStep step)
     return period > 1 ? period : YEARLY_LAG;
 }
 
-AfcDriverEffects afc_vague_effects(const AfcData *series, int count)
+AfcDriverEffects afc_vague_effects(const AfcData *series, int count, const int *logged)
 {
     assert(count > 0 && series->regressors <= AFC_MAX_DRIVERS);
     AfcDriverEffects effects = {.count = series->regressors};
-    int logged = 0;
+    int elasticities = 0;
     for (int j = 0; j < effects.count; j++) {
         double least = NAN, greatest = NAN;
         for (int i = 0; i < count; i++) {
@@ -47,15 +47,15 @@ AfcDriverEffects afc_vague_effects(const AfcData *series, int count)
             least = fmin(least, low);
             greatest = fmax(greatest, high);
         }
-        effects.logged[j] = least > 0;
-        logged += effects.logged[j];
+        effects.logged[j] = logged ? logged[j] : least > 0;
+        elasticities += effects.logged[j];
         /* Otherwise its whole range may well multiply y by e. */
         double per_unit = 1 / (greatest - least);
         effects.deviation[j] = per_unit <= AFC_MOST_EFFECT ? per_unit : 0;
     }
     for (int j = 0; j < effects.count; j++) {
         if (effects.logged[j]) {
-            effects.mean[j] = 1.0 / logged;
+            effects.mean[j] = 1.0 / elasticities;
             effects.deviation[j] = VAGUE_ELASTICITY_DEVIATION;
         }
     }

@@ -30,9 +30,9 @@ int afc_growth_lag(AfcStep step);
 
 /*
  * The belief before any y is seen, for one or more series with the same regressors: y grows in step
- * with the positive ones taken together.
+ * with the positive ones taken together. `logged` may say for each whether it is to count as one.
  */
-AfcDriverEffects afc_vague_effects(const AfcData *series, int count);
+AfcDriverEffects afc_vague_effects(const AfcData *series, int count, const int *logged);
 
 /* The posterior from the data's history, whose regressors are the prior's drivers. */
 AfcDriverEffects afc_update_effects(const AfcDriverEffects *prior, const AfcData *data);

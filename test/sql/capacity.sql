@@ -1,7 +1,7 @@
 -- capacity() and elasticity(). Expected values follow by algebra from how the series are made.
 \ir support/common.sql
 \ir support/models.sql
-SELECT plan(30 + 2 * (SELECT count(*)::int FROM models WHERE NOT needs_x));
+SELECT plan(32 + 2 * (SELECT count(*)::int FROM models WHERE NOT needs_x));
 
 -- Five years, and a sixth of seats in which April has none.
 CREATE TABLE flown AS
@@ -40,9 +40,9 @@ SELECT is_close((SELECT sum(forecast) FROM forecast(answering(e, 1.1), 12)) / (S
                 1.1 ^ e, 0.006, format('10%% more seats at an elasticity of %s', e))
 FROM unnest('{0.5,1}'::float8[]) AS e;
 
-SELECT is_close(max(abs(forecast - 150 * seats)), 0, 1e-6, 'most => NULL sets no ceiling')
+SELECT is_close(max(abs(forecast / nullif(seats, 0) - 150)), 0, 1e-7, 'most => NULL sets no ceiling')
 FROM (SELECT capacity(series(month, CASE WHEN t <= 60 THEN 150 * seats END, seats), most => NULL) AS s FROM flown) AS flights,
-     forecast(s, 12) JOIN flown ON month = ts;
+     forecast(s, 12, naive()) JOIN flown ON month = ts;
 SELECT is_close(max(abs(forecast / seats - 0.5 - 0.01 * noise(t))), 0, 1e-6, 'other regressors act on the load factor')
 FROM (SELECT capacity(series(month, CASE WHEN t <= 60 THEN 1000 * (0.5 + 0.01 * noise(t)) END, ARRAY[noise(t), 1000]), 2) AS s FROM flown) AS two,
      forecast(s, 12, ols()) JOIN (SELECT t, month, 1000 AS seats FROM flown) AS plan ON month = ts;
@@ -61,6 +61,8 @@ SELECT fails_like('SELECT forecast(s, 13) FROM route', '22000: the regressor x[1
 SELECT fails_like('SELECT capacity(s, most => 0) FROM route', '22023: most must be positive%', 'most of 0');
 SELECT fails_like('SELECT forecast(series(month, passengers, seats), 1, (SELECT fit(s) FROM route)) FROM flown',
                   '22000: the model is for a series with a capacity%', 'a stored fit needs its capacity');
+SELECT fails_like('SELECT forecast(capacity(s, 2), 1, fit(capacity(s))) FROM (SELECT series(month, passengers, ARRAY[seats, seats]) AS s FROM flown) AS two',
+                  '22000: the model was fitted with x[1] as the capacity%', 'and in the same place');
 SELECT fails_like('SELECT forecast(capacity(align(series(month, CASE WHEN t <= 60 THEN 0 END, (t > 60)::int))), 1) FROM flown',
                   '22000: no period of the history has both%pool(capacity(s)%', 'a planned route needs a pool');
 
@@ -78,6 +80,9 @@ FROM country, forecast(s, 20, elasticity(naive(), '{2}', '{0}')) JOIN economy ON
 SELECT is_close(estimate, 0.2, 0.005, 'a regressor that can be 0 has a semi-elasticity')
 FROM (SELECT series(month_of(t), (500 + noise(t)) * exp(0.2 * (t % 5 = 0)::int), (t % 5 = 0)::int) AS s FROM generate_series(1, 72) AS t) AS sales,
      coefficients(fit(s, elasticity())) WHERE term = 'x1 semi-elasticity';
+SELECT is_close(forecast, 500, 50, 'a fare that is not logged starts from no effect')
+FROM (SELECT series(t, CASE WHEN t < 4 THEN 500 END, 190 + 5 * t) AS s FROM generate_series(1, 4) AS t) AS fares,
+     forecast(s, 1, elasticity(naive(), logged => '{f}'));
 SELECT is((SELECT array_agg(forecast) FROM forecast(planted('y'), 3, elasticity(theta()))),
           (SELECT array_agg(forecast) FROM forecast(planted('y'), 3, theta())), 'without regressors it is its model');
 SELECT fails_like($$SELECT forecast(s, 1, elasticity(prior => '{1,2}')) FROM country$$,

@@ -1,6 +1,6 @@
 -- pool(). Expected values follow from how the networks are made.
 \ir support/common.sql
-SELECT plan(48);
+SELECT plan(49);
 
 -- Twelve routes to the sun peak in July, and twelve to the snow in January. The last of each opened
 -- four months before the end of the five years. A sixth year holds the truth and the seats.
@@ -31,7 +31,8 @@ SELECT id, pool(s) OVER () AS s FROM (
     UNION ALL SELECT 'closed', series(month_of(52 + t::int), y) FROM unnest('{3109,2733,2966,2585,0,0,0,0}'::float8[]) WITH ORDINALITY AS given (y, t)
     UNION ALL SELECT 'launched', series(month_of(47 + t::int), y)
     FROM unnest('{57,0,0,0,0,0,0,0,9074,11162,11482,11649,10573}'::float8[]) WITH ORDINALITY AS given (y, t)) AS every;
-SELECT is(max(forecast), 0::float8, 'a young route that closed stays closed') FROM fitful, forecast(s, 12) WHERE id = 'closed';
+SELECT is(max(pooled.forecast), 0::float8, 'a young route that its own model takes as closed stays closed')
+FROM fitful, forecast(s, 12) AS pooled JOIN forecast(((s).ts, (s).y, NULL, NULL)::date_series, 12) AS own USING (ts) WHERE id = 'closed' AND own.forecast = 0;
 SELECT cmp_ok(min(forecast), '>', 8000::float8, 'the months before a launch are no season') FROM fitful, forecast(s, 12) WHERE id = 'launched';
 
 -- What was borrowed is shown.
@@ -41,6 +42,10 @@ FROM pooled WHERE route = 12;
 SELECT matches(note, 'the pool is not used', 'a model that cannot borrow says so') FROM pooled, forecast(s, 1, theta()) WHERE route = 1;
 SELECT is((SELECT array_agg(forecast) FROM forecast(pooled.s, 6, theta())), (SELECT array_agg(forecast) FROM forecast(alone.s, 6, theta())),
           'and forecasts as it would alone') FROM pooled JOIN alone USING (route) WHERE route = 1;
+
+SELECT matches(note, 'the pool is not used', 'also when best_of() has tried one that can')
+FROM (SELECT id, pool(planted(formula)) OVER () AS s FROM unnest(ARRAY['42', 'y']) WITH ORDINALITY AS given (formula, id)) AS two,
+     forecast(s, 1, best_of(ARRAY[naive(), auto()])) WHERE id = 1;
 
 -- Every verb, and storage.
 SELECT is((SELECT array_agg(f) FROM forecast(s::text::date_series, 12, fit(s)) AS f), (SELECT array_agg(f) FROM forecast(s, 12) AS f),

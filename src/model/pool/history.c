@@ -73,7 +73,7 @@ void afc_complete_history(AfcPooledHistory *history, const AfcData *data, const 
 
 AfcDriverEffects afc_prior_effects(const AfcDriverEffects *pooled, const AfcData *drivers)
 {
-    AfcDriverEffects prior = afc_vague_effects(drivers, 1);
+    AfcDriverEffects prior = afc_vague_effects(drivers, 1, nullptr);
     for (int j = 0; j < prior.count && pooled->count == prior.count; j++) {
         bool has_logarithm = prior.logged[j] || drivers->n == 0;
         if (pooled->deviation[j] == 0 || (pooled->logged[j] && !has_logarithm))

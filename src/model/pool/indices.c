@@ -8,7 +8,7 @@ constexpr double FLOOR = 0.02;
 
 constexpr double MOST_INDEX = 1e12; /* and its inverse is the least */
 
-static int first_slot(const AfcNetwork *network, const AfcPoolMember *member)
+static int first_slot(const AfcPoolNetwork *network, const AfcPoolMember *member)
 {
     return (int)(member->data.start - network->start);
 }
@@ -45,7 +45,7 @@ static double level_before(const double *y, int t, int steps)
 }
 
 /* Weights change once a cycle: ones that followed each value would make the chain drift. */
-static void weigh_traffic(const AfcNetwork *network, const AfcPoolMember *member, int steps,
+static void weigh_traffic(const AfcPoolNetwork *network, const AfcPoolMember *member, int steps,
                           AfcLinkSum *terms)
 {
     const double *y = member->data.y;
@@ -74,7 +74,7 @@ static void weigh_traffic(const AfcNetwork *network, const AfcPoolMember *member
 }
 
 /* What the member adds to its groups' sums in each of the first n slots. */
-static const AfcLinkSum *terms_of(const AfcNetwork *network, const AfcPoolMember *member, int n)
+static const AfcLinkSum *terms_of(const AfcPoolNetwork *network, const AfcPoolMember *member, int n)
 {
     AfcLinkSum *terms = AFC_NEW(AfcLinkSum, n);
     int first = first_slot(network, member), steps = afc_min(member->data.n, n - first);
@@ -87,7 +87,7 @@ static const AfcLinkSum *terms_of(const AfcNetwork *network, const AfcPoolMember
     return terms;
 }
 
-void afc_sum_groups(AfcNetwork *network)
+void afc_sum_groups(AfcPoolNetwork *network)
 {
     network->moving_days =
         afc_moving_days(network->members[0]->data.step, network->start, network->n);
@@ -141,7 +141,8 @@ static AfcGroupIndex index_without(const AfcLinkSum *sums, const AfcLinkSum *own
     return (AfcGroupIndex){levels, siblings};
 }
 
-AfcPooledHistory afc_indices_without(const AfcNetwork *network, const AfcPoolMember *member, int n)
+AfcPooledHistory afc_indices_without(const AfcPoolNetwork *network, const AfcPoolMember *member,
+                                     int n)
 {
     assert(n <= network->n);
     AfcPooledHistory history = {.n = n, .groups = network->groups_each};

@@ -20,7 +20,7 @@ typedef struct AfcLinkSum {
 } AfcLinkSum;
 
 /* Series of one step and the same regressors. */
-typedef struct AfcNetwork {
+typedef struct AfcPoolNetwork {
     int64_t start; /* the position of slot 0 */
     int n;
 
@@ -33,11 +33,12 @@ typedef struct AfcNetwork {
     bool *is_reported;                /* by slot: some member has a value */
     const AfcMovingDays *moving_days; /* by slot */
     AfcLinkSum **sums;                /* by group and slot */
-} AfcNetwork;
+} AfcPoolNetwork;
 
-void afc_sum_groups(AfcNetwork *network);
+void afc_sum_groups(AfcPoolNetwork *network);
 
 /* A history of the first n slots, with only its indices, which leave the member out. */
-AfcPooledHistory afc_indices_without(const AfcNetwork *network, const AfcPoolMember *member, int n);
+AfcPooledHistory afc_indices_without(const AfcPoolNetwork *network, const AfcPoolMember *member,
+                                     int n);
 
 #endif

@@ -42,13 +42,13 @@ typedef struct Optimizer {
 } Optimizer;
 
 /* The member's data before a slot of the network. */
-static AfcData data_before(const AfcNetwork *network, const AfcPoolMember *member, int end)
+static AfcData data_before(const AfcPoolNetwork *network, const AfcPoolMember *member, int end)
 {
     int64_t steps = network->start + end - member->data.start;
     return afc_slice(&member->data, 0, (int)afc_clamp((double)steps, 0, member->data.n), 0);
 }
 
-static Sample sample_before(const AfcNetwork *network, int end, int cycle)
+static Sample sample_before(const AfcPoolNetwork *network, int end, int cycle)
 {
     Sample sample = {.members = AFC_NEW(const AfcPoolMember *, network->count),
                      .size = AFC_NEW(double, network->count),
@@ -140,7 +140,7 @@ static void combine_estimates(const Estimate *estimates, int count, double *mean
     *deviation = sqrt(between + 1 / precision);
 }
 
-static AfcDriverEffects learn_effects(const AfcNetwork *network, const Sample *sample, int end)
+static AfcDriverEffects learn_effects(const AfcPoolNetwork *network, const Sample *sample, int end)
 {
     int count = afc_min(sample->count, MOST_SERIES_FOR_MEANS);
     AfcData *drivers = AFC_NEW(AfcData, count);
@@ -153,7 +153,7 @@ static AfcDriverEffects learn_effects(const AfcNetwork *network, const Sample *s
     }
     if (count == 0)
         return vague;
-    vague = afc_vague_effects(drivers, count);
+    vague = afc_vague_effects(drivers, count, nullptr);
     AfcDriverEffects pooled = vague, *own = AFC_NEW(AfcDriverEffects, count);
     for (int i = 0; i < count; i++)
         own[i] = afc_update_effects(&vague, &drivers[i]);
@@ -175,7 +175,7 @@ static AfcDriverEffects learn_effects(const AfcNetwork *network, const Sample *s
 }
 
 /* The first n slots of a member, as it was known at the checkpoint `end`. */
-static AfcPooledHistory history_of(const AfcNetwork *network, const AfcPoolMember *member,
+static AfcPooledHistory history_of(const AfcPoolNetwork *network, const AfcPoolMember *member,
                                    const AfcCheckpoint *checkpoint, int end, int n)
 {
     AfcData data = data_before(network, member, end);
@@ -208,7 +208,7 @@ static void add_misfits(const AfcPooledHistory *history, double *sums, double *c
 }
 
 /* It tells a series with few values of its own which siblings are worth believing. */
-static void learn_misfits(const AfcNetwork *network, const Sample *sample, int end,
+static void learn_misfits(const AfcPoolNetwork *network, const Sample *sample, int end,
                           AfcCheckpoint *checkpoint)
 {
     double sums[1 + AFC_MAX_GROUPS] = {}, counts[1 + AFC_MAX_GROUPS] = {};
@@ -227,7 +227,7 @@ static void learn_misfits(const AfcNetwork *network, const Sample *sample, int e
 }
 
 /* Forecasts a drawn member from a drawn origin, and adds the gradient of the errors. */
-static void add_origin(const AfcNetwork *network, const Sample *sample,
+static void add_origin(const AfcPoolNetwork *network, const Sample *sample,
                        const AfcCheckpoint *checkpoint, int end, AfcRandom *random,
                        AfcWeights *gradient)
 {
@@ -248,7 +248,7 @@ static void add_origin(const AfcNetwork *network, const Sample *sample,
     int stride = afc_max(reach / STEPS_PER_ORIGIN, 1);
     for (int ahead = 1 + afc_random_below(random, stride); ahead <= steps; ahead += stride) {
         int t = origin + ahead - 1;
-        AfcMixture mixture;
+        AfcPoolMixture mixture;
         if (isnan(history.value[t]) || history.in_shock[t] ||
             !afc_mix(&checkpoint->weights, &outlook, ahead, &mixture))
             continue;
@@ -278,8 +278,8 @@ static void descend(Optimizer *optimizer, const AfcWeights *gradient, const AfcW
     }
 }
 
-static void train(const AfcNetwork *network, const Sample *sample, const AfcWeights *prior, int end,
-                  Optimizer *optimizer, AfcCheckpoint *checkpoint)
+static void train(const AfcPoolNetwork *network, const Sample *sample, const AfcWeights *prior,
+                  int end, Optimizer *optimizer, AfcCheckpoint *checkpoint)
 {
     AfcRandom random = {(uint64_t)(network->start + end)};
     int batches =
@@ -298,7 +298,7 @@ static void train(const AfcNetwork *network, const Sample *sample, const AfcWeig
     }
 }
 
-const AfcCheckpoints *afc_learn(const AfcNetwork *network)
+const AfcCheckpoints *afc_learn(const AfcPoolNetwork *network)
 {
     const AfcData *any = &network->members[0]->data;
     int cycle = afc_pool_cycle(any->step);

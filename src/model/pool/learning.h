@@ -29,6 +29,6 @@ static inline bool afc_mixes_candidates(AfcStep step)
 }
 
 /* The network's groups are summed. */
-const AfcCheckpoints *afc_learn(const AfcNetwork *network);
+const AfcCheckpoints *afc_learn(const AfcPoolNetwork *network);
 
 #endif

@@ -250,7 +250,7 @@ static void profile_traits(const AfcPoolOutlook *outlook, int p, double *traits)
 }
 
 /* The median of the candidates, each counted by its profile's credit. */
-static double credited_median(const AfcPoolOutlook *outlook, const AfcMixture *mixture)
+static double credited_median(const AfcPoolOutlook *outlook, const AfcPoolMixture *mixture)
 {
     struct {
         double value, credit;
@@ -274,7 +274,7 @@ static double credited_median(const AfcPoolOutlook *outlook, const AfcMixture *m
     return sum / 0.2;
 }
 
-static void collect_candidates(const AfcPoolOutlook *outlook, int ahead, AfcMixture *mixture)
+static void collect_candidates(const AfcPoolOutlook *outlook, int ahead, AfcPoolMixture *mixture)
 {
     int place = (ahead - 1) % outlook->history->cycle;
     mixture->count = 0;
@@ -306,7 +306,7 @@ static double gross_misfit(const AfcProfile *profile)
 }
 
 static void weigh_candidates(const AfcCoefficients *learned, const AfcPoolOutlook *outlook,
-                             AfcMixture *mixture)
+                             AfcPoolMixture *mixture)
 {
     const double *traits = mixture->traits;
     double by_source[AFC_SIBLINGS + 1], by_profile[AFC_MAX_PROFILES], by_window[AFC_LEVEL_WINDOWS];
@@ -340,13 +340,13 @@ static void weigh_candidates(const AfcCoefficients *learned, const AfcPoolOutloo
 }
 
 /* Errors are measured against the forecast, and where that is next to nothing, the level. */
-static double error_unit(const AfcMixture *mixture)
+static double error_unit(const AfcPoolMixture *mixture)
 {
     return mixture->value + LOW;
 }
 
 bool afc_mix(const AfcWeights *weights, const AfcPoolOutlook *outlook, int ahead,
-             AfcMixture *mixture)
+             AfcPoolMixture *mixture)
 {
     const AfcCoefficients *learned = &weights->named;
     collect_candidates(outlook, ahead, mixture);
@@ -383,7 +383,7 @@ bool afc_mix(const AfcWeights *weights, const AfcPoolOutlook *outlook, int ahead
     return true;
 }
 
-void afc_add_gradient(const AfcPoolOutlook *outlook, const AfcMixture *mixture, double actual,
+void afc_add_gradient(const AfcPoolOutlook *outlook, const AfcPoolMixture *mixture, double actual,
                       double importance, AfcWeights *gradient)
 {
     AfcCoefficients *slopes = &gradient->named;

@@ -14,7 +14,7 @@ constexpr int AFC_PROFILE_TRAITS = 5;
 constexpr int AFC_GROWTH_TERMS = 47;
 constexpr int AFC_MAX_CANDIDATES = AFC_MAX_PROFILES * AFC_LEVEL_WINDOWS;
 
-/* The share of errors that are smaller than AfcMixture.error. */
+/* The share of errors that are smaller than AfcPoolMixture.error. */
 constexpr double AFC_ERROR_QUANTILE = 0.9;
 
 /* What a pool learns. mixture.c names each trait and term. */
@@ -46,7 +46,7 @@ typedef struct AfcCandidate {
 } AfcCandidate;
 
 /* Values are in units of the outlook's level. */
-typedef struct AfcMixture {
+typedef struct AfcPoolMixture {
     double value;
     double seasonal; /* the part of it that the profiles give */
     double error;
@@ -57,14 +57,14 @@ typedef struct AfcMixture {
     double mean, growth, distance_slope;
     int count;
     AfcCandidate candidates[AFC_MAX_CANDIDATES];
-} AfcMixture;
+} AfcPoolMixture;
 
 /* The forecast `ahead` steps on, from 1. False if no candidate reaches that step. */
 bool afc_mix(const AfcWeights *weights, const AfcPoolOutlook *outlook, int ahead,
-             AfcMixture *mixture);
+             AfcPoolMixture *mixture);
 
 /* Adds `importance` times the gradient of the absolute error, and that of the error's own loss. */
-void afc_add_gradient(const AfcPoolOutlook *outlook, const AfcMixture *mixture, double actual,
+void afc_add_gradient(const AfcPoolOutlook *outlook, const AfcPoolMixture *mixture, double actual,
                       double importance, AfcWeights *gradient);
 
 #endif

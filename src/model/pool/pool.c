@@ -96,7 +96,7 @@ static void pack_effects(AfcPool *pool, const AfcCheckpoints *checkpoints, int d
     }
 }
 
-AfcPool afc_pack_pool(const AfcNetwork *network, const AfcCheckpoints *checkpoints)
+AfcPool afc_pack_pool(const AfcPoolNetwork *network, const AfcCheckpoints *checkpoints)
 {
     const AfcData *any = &network->members[0]->data;
     char *weights = AFC_NEW(char, checkpoints->count *CHECKPOINT_DIGITS + 1);
@@ -126,7 +126,7 @@ AfcPool afc_pack_pool(const AfcNetwork *network, const AfcCheckpoints *checkpoin
     return pool;
 }
 
-const char *afc_pack_indices(const AfcNetwork *network, const AfcPoolMember *member)
+const char *afc_pack_indices(const AfcPoolNetwork *network, const AfcPoolMember *member)
 {
     AfcPooledHistory history = afc_indices_without(network, member, network->n);
     char *packed = AFC_NEW(char, history.groups *history.n *SLOT_DIGITS + 1), *text = packed;

@@ -21,7 +21,9 @@ struct AfcPool {
     AfcInts logged;      /* these three, for each checkpoint and driver */
     AfcReals effects, deviations;
 
-    bool *used; /* not stored: a model that borrows sets it, so that a verb can tell */
+    /* Not stored. A model that borrows for the forecast that ends at `reach` sets `used`. */
+    int64_t reach;
+    bool *used;
 };
 
 typedef AFC_LIST_OF(AfcPool) AfcPools;
@@ -32,10 +34,10 @@ AFC_DECLARE_RECORD(afc_pool_record, AfcPool);
 int afc_pool_length(AfcStep step);
 
 /* All that the members share. */
-AfcPool afc_pack_pool(const AfcNetwork *network, const AfcCheckpoints *checkpoints);
+AfcPool afc_pack_pool(const AfcPoolNetwork *network, const AfcCheckpoints *checkpoints);
 
 /* The rest, for one member. */
-const char *afc_pack_indices(const AfcNetwork *network, const AfcPoolMember *member);
+const char *afc_pack_indices(const AfcPoolNetwork *network, const AfcPoolMember *member);
 
 /* What a pool knew at an origin. */
 typedef struct AfcPoolAtOrigin {

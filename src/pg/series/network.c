@@ -21,6 +21,7 @@ AfcStatus afc_add_network(const AfcMeta *meta, AfcData *data)
     if (meta->pool.at) {
         AfcPool *pool = AFC_NEW(AfcPool, 1);
         *pool = meta->pool.at[0];
+        pool->reach = data->start + data->n + data->horizon;
         pool->used = AFC_NEW(bool, 1);
         data->pool = pool;
     }

@@ -1,6 +1,6 @@
 /* What capacity() and pool() add to a series. */
-#ifndef AFC_NETWORK_H
-#define AFC_NETWORK_H
+#ifndef AFC_SERIES_NETWORK_H
+#define AFC_SERIES_NETWORK_H
 
 #include "pg/series/value.h"
 

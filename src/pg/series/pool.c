@@ -36,7 +36,7 @@ typedef struct Partition {
     int64 last_time;
     Member **by_row; /* nullptr for a series that is not pooled */
     size_t bytes;
-    AfcNetwork network;
+    AfcPoolNetwork network;
     AfcPool shared;
 } Partition;
 
@@ -318,7 +318,7 @@ static int compare_members(const void *first, const void *second, void *unused)
 }
 
 /* Numbers the groups that share this key. It reorders the members. */
-static void group_by_key(AfcNetwork *network, Member **members, int key)
+static void group_by_key(AfcPoolNetwork *network, Member **members, int key)
 {
     qsort_interruptible(members, (size_t)network->count, sizeof *members, compare_key, &key);
     for (int first = 0, end = 0; first < network->count; first = end) {
@@ -332,7 +332,7 @@ static void group_by_key(AfcNetwork *network, Member **members, int key)
 
 static void form_network(Partition *partition)
 {
-    AfcNetwork *network = &partition->network;
+    AfcPoolNetwork *network = &partition->network;
     Member **members = AFC_NEW(Member *, partition->rows);
     network->start = partition->end - 1;
     for (int row = 0; row < partition->rows; row++) {
@@ -392,6 +392,10 @@ static const char *other_step(const Partition *partition, Datum given)
     if (afc_lay_out_series(&series))
         return nullptr;
     AfcStep own = series.timeline.step, pooled = partition->shape.step;
+    if (partition->end == PG_INT64_MIN)
+        return "no series of the partition has any history";
+    if (is_same_step(own, pooled))
+        return "it lies too far from the partition's last period";
     if (own.unit == pooled.unit && own.size == pooled.size)
         return "its times don't line up with those of the other series";
     return afc_format("its step is %s, and that of the other series %s", afc_step_name(own),

@@ -93,10 +93,8 @@ static AfcStatus choose_prior(const Options *options, const AfcData *data, AfcDr
         "prior_error", (AfcList){options->prior_error.count, options->prior_error.at}, drivers));
     AFC_TRY(
         expect_one_each("logged", (AfcList){options->logged.count, options->logged.at}, drivers));
-    *prior = afc_vague_effects(data, 1);
+    *prior = afc_vague_effects(data, 1, options->logged.at);
     for (int j = 0; j < drivers; j++) {
-        if (options->logged.at)
-            prior->logged[j] = options->logged.at[j];
         if (options->prior.at)
             prior->mean[j] = options->prior.at[j];
         if (options->prior_error.at)

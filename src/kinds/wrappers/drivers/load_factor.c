@@ -153,6 +153,10 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
     const State *state = model->state;
     const double *capacity;
     AFC_TRY(find_capacity(data, &capacity));
+    if (afc_find_role(data, AFC_CAPACITY) != state->column)
+        return afc_hint(afc_fail(AFC_DATA, "the model was fitted with x[%d] as the capacity",
+                                 state->column + 1),
+                        "Give the same regressors in the same order, or fit again.");
     const double *effective = effective_capacity(state, data, capacity);
     AfcData loads = load_factors(data, effective);
     if (state->fitted && afc_count_known(loads.y, loads.n) > 0) {
@@ -166,6 +170,13 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
     for (int t = 0; t < data->n + data->horizon; t++)
         if (capacity[t] == 0)
             ground(path, t);
+    for (int t = data->n - 1; t >= 0; t--) {
+        if (capacity[t] == 0 && data->y[t] > 0) {
+            afc_path_note(path, "traffic with no capacity is left out, last at %s",
+                          afc_label(data, t));
+            break;
+        }
+    }
     return AFC_OK;
 }
 

@@ -82,7 +82,7 @@ static void take_out_holidays(AfcPooledHistory *history, const double *holidays)
         history->index[g].level = divided(history->index[g].level, holidays, history->n);
 }
 
-static Borrowed in_own_units(const AfcPoolOutlook *outlook, const AfcMixture *mixture, int slot,
+static Borrowed in_own_units(const AfcPoolOutlook *outlook, const AfcPoolMixture *mixture, int slot,
                              double drivers, double holiday)
 {
     const double *capacity = outlook->history->capacity;
@@ -129,7 +129,7 @@ AfcBorrowing afc_blend(const AfcPoolAtOrigin *known, const AfcData *data, const 
     for (int ahead = 1; ahead <= data->horizon; ahead++) {
         afc_check_interrupts();
         int t = data->n + ahead - 1, slot = history.n + ahead - 1;
-        AfcMixture mixture;
+        AfcPoolMixture mixture;
         if (!afc_mix(&known->learned.weights, &outlook, ahead, &mixture))
             continue;
         Borrowed borrowed = in_own_units(&outlook, &mixture, slot, drivers ? drivers[t] : 1,

@@ -49,13 +49,15 @@ static AfcModel *wrap(const AfcModel *nested, const AfcData *data)
     return model;
 }
 
+/* The series' own model, and one of its siblings. */
+static int refits(const AfcModel *model)
+{
+    return 2;
+}
+
 static bool has_holidays(const AfcModel *model)
 {
-    const AfcRecord *options = &model->kind->options;
-    for (int i = 0; i < options->count; i++)
-        if (options->fields[i].record == &afc_holiday_record)
-            return afc_field_values(&options->fields[i], model->options).count > 0;
-    return false;
+    return afc_holidays_of(model).count > 0;
 }
 
 static bool has_capacity(const AfcData *data)
@@ -186,12 +188,14 @@ static AfcStatus find_holidays(const AfcModel *model, const AfcData *data, int p
 static AfcStatus finish_planned(const AfcData *data, AfcPath *path)
 {
     const double *capacity = afc_regressor(data, afc_find_role(data, AFC_CAPACITY));
+    const char *reason = obstacle(data);
     for (int t = 0; t < data->n + data->horizon; t++) {
         if (capacity[t] == 0)
             path->value[t] = path->spread[t] = 0;
-        if (t < data->n || !isnan(path->value[t]) || afc_missing_regressor(data, t) >= 0)
+        /* The verb names a missing regressor, unless there is a deeper cause. */
+        if (t < data->n || !isnan(path->value[t]) ||
+            (!reason && afc_missing_regressor(data, t) >= 0))
             continue;
-        const char *reason = obstacle(data);
         return afc_hint(afc_fail(AFC_DATA, "the series has no history, and %s",
                                  reason ? afc_format("can't borrow one (%s)", reason)
                                         : "no sibling has a load factor to lend"),
@@ -314,9 +318,10 @@ static AfcStatus run(const AfcModel *model, const AfcData *data, AfcPath *path)
     const State *state = model->state;
     AfcBorrowing borrowing;
     AFC_TRY(run_and_borrow(model, data, path, &borrowing));
-    if (data->pool)
+    /* A trial from an earlier origin, as in best_of(), may lose to a model that can't borrow. */
+    if (data->pool && data->start + data->n + data->horizon == data->pool->reach)
         *data->pool->used = true;
-    if (state->own)
+    if (state->own && !obstacle(data))
         afc_path_title(path, "%s, pooled", path->title);
     note_borrowing(state, data, &borrowing, path);
     return AFC_OK;
@@ -348,6 +353,7 @@ const AfcKind afc_pooled_kind = {
     .options = AFC_RECORD_OF(Options, option_fields),
     .state = AFC_RECORD_OF(State, state_fields),
     .wrap = wrap,
+    .refits = refits,
     .fit = fit,
     .run = run,
     .describe = describe,
