@@ -25,22 +25,24 @@ from panels import TOP, Values
 TABLE = TOP / "src/kinds/auto/constants.def"
 ENTRY = re.compile(r"^(AFC_\w+\()(\w+), ([^)]*)\)", re.MULTILINE)
 PROBABILITIES = np.array([0.025, *np.arange(1, 10) / 10, 0.975])
-TAIL_WEIGHT = 1.0  # of the loss at each end of the 95% interval, beside the mean of the deciles'
+TAIL_WEIGHT = 2.0  # of the loss at each end of the 95% interval, beside the mean of the deciles'
+# The loss follows the large series, and coverage counts every row, so each end is aimed further out.
+AIMS = np.array([0.015, *PROBABILITIES[1:-1], 0.985])
 MICROSECONDS, MONTHS = 2, 3  # AfcStepUnit
 EPOCH = pd.Timestamp("2000-01-01")
 SERIES_IN_ROUND = 160
-NUDGE, LEARNING_RATE = 0.06, 0.02  # shares of a constant's range
+NUDGE, LEARNING_RATE = 0.06, 0.008  # shares of a constant's range
 
 # Each network's weight in the loss, and origins whose year ends before the first scored origin.
 NETWORKS = {
     "europe_routes": (4.0, ("2008-01", "2010-10", "2011-07", "2012-04", "2013-04")),
-    "india_routes": (1.0, ("2016-04", "2016-07", "2016-10", "2017-01")),
+    "india_routes": (1.5, ("2016-04", "2016-07", "2016-10", "2017-01")),
     "sfo_airlines": (
         1.0,
         ("2007-07", "2008-01", "2009-07", "2010-01", "2010-07", "2011-01", "2011-07"),
     ),
     "australia_routes": (
-        1.0,
+        1.5,
         ("2008-01", "2009-07", "2011-01", "2012-01", "2013-01", "2014-01", "2015-01"),
     ),
 }
@@ -50,15 +52,16 @@ PANELS = {
     "m3_quarterly": (1.0, 4),
     "m3_yearly": (1.0, 1),
     "tourism_monthly": (1.5, 12),
-    "routes_monthly": (1.0, 12),
-    "china_monthly": (0.2, 12),
-    "europe_monthly": (0.3, 12),
+    "routes_monthly": (1.5, 12),
+    "china_monthly": (0.4, 12),
+    "europe_monthly": (0.7, 12),
     "europe_daily": (0.3, 7),
     "m4_hourly": (0.1, 24),
     "m4_weekly": (0.1, 1),
-    "car_parts": (1.0, 12),
+    "car_parts": (2.0, 12),
     "hospital": (0.5, 12),
 }
+COUNTS = ("car_parts",)  # whose errors are added up unscaled
 
 
 @dataclass(frozen=True)
@@ -78,15 +81,27 @@ class Auto:
         self.library.forecast_array.restype = ctypes.c_bool
         self.cells: list[ctypes.c_double] = []
         self.names: list[str] = []
-        rows = []
+        rows, columns = [], []
         for _, name, numbers in ENTRY.findall(TABLE.read_text(encoding="utf-8")):
             least, most, *values = map(float, numbers.split(","))
             address = ctypes.addressof(ctypes.c_double.in_dll(self.library, name))
             for i, value in enumerate(values):
                 self.cells.append(ctypes.c_double.from_address(address + 8 * i))
                 self.names.append(name)
+                columns.append(i if len(values) > 1 else -1)
                 rows.append((least, most - least, (value - least) / (most - least)))
         self.least, self.width, self.places = np.array(rows).T
+        self.columns = np.array(columns)
+        section = TABLE.read_text(encoding="utf-8").split("/* Whether a series")[1].split("\n\n")[0]
+        self.is_for_zeros = np.isin(self.names, [name for _, name, _ in ENTRY.findall(section)])
+
+    def concerned(self, case: Case) -> Values:
+        """1 for each constant that can move this forecast. The others' slopes would be noise."""
+        unit, size, *_ = case.step
+        frequency = {12: 0, 3: 1, 1: 2}[size] if unit == MONTHS else 3
+        has_zeros = (np.trim_zeros(case.history[~np.isnan(case.history)], "f") == 0).any()
+        mask = np.isin(self.columns, (-1, frequency)) & (has_zeros | ~self.is_for_zeros)
+        return np.array(mask, dtype=np.float64)
 
     def use(self, places: Values) -> None:
         for cell, value in zip(
@@ -123,9 +138,11 @@ class Auto:
 
     def loss(self, case: Case) -> float:
         errors = case.future - self.forecast(case)
-        pinball = np.nansum(2 * errors[1:] * (PROBABILITIES[:, None] - (errors[1:] < 0)), axis=1)
-        # Of sparse counts the forecast is the mean, which the absolute error doesn't reward.
-        absolute = np.nansum(np.abs(errors[0])) if np.nanmax(case.history) > 50 else 0
+        pinball = np.nansum(2 * errors[1:] * (AIMS[:, None] - (errors[1:] < 0)), axis=1)
+        # Of sparse counts the forecast is the mean, so the deciles alone are judged.
+        if np.nanmedian(case.history) == 0 and np.nanmax(case.history) < 100:
+            return float(pinball[1:-1].mean() / case.future.size / case.scale)
+        absolute = np.nansum(np.abs(errors[0]))
         total = absolute + pinball[1:-1].mean() + TAIL_WEIGHT * (pinball[0] + pinball[-1])
         return float(total / case.future.size / case.scale)
 
@@ -170,7 +187,8 @@ def panel_cases(folder: Path, name: str, lag: int, cuts: Sequence[float]) -> Ite
             end = min(n + horizon, y.size - horizon) if cut > 0 else y.size
             changes = np.abs(y[lag:n] - y[: max(n - lag, 0)]) if n > lag else np.zeros(0)
             if np.nansum(changes) > 0 and (cut == 0 or n >= max(11, 2.5 * lag)):
-                yield Case(y[:n].copy(), y[n:end].copy(), step, float(np.nanmean(changes)))
+                scale = 1.0 if name in COUNTS else float(np.nanmean(changes))
+                yield Case(y[:n].copy(), y[n:end].copy(), step, scale)
 
 
 def training_sets(folder: Path) -> dict[str, tuple[float, list[Case]]]:
@@ -196,11 +214,15 @@ def fit(auto: Auto, sets: dict[str, tuple[float, list[Case]]], rounds: int) -> N
             ]
         )
         size = np.nan_to_num(size) + 1e-9
+        # Young series carry little of the traffic, but have a target of their own.
+        stress = np.array([3 if np.nansum(c.history[:-18]) == 0 else 1 for c in members]) ** (
+            name in NETWORKS
+        )
         sample = random.choice(len(members), 150, p=size / size.sum())
         usual = np.mean([auto.loss(members[i]) / size[i] for i in sample])
         cases += members
         sizes += list(size * usual)
-        chances += list(weight * size / size.sum())
+        chances += list(weight * stress * size / (stress * size).sum())
     probabilities = np.array(chances) / sum(chances)
     places, count = auto.places.copy(), auto.places.size
     momentum, squares, visited = np.zeros(count), np.zeros(count), []
@@ -211,7 +233,7 @@ def fit(auto: Auto, sets: dict[str, tuple[float, list[Case]]], rounds: int) -> N
             for side in (-1, 1):
                 auto.use(np.clip(places + side * NUDGE * signs, 0, 1))
                 change += side * auto.loss(cases[i]) / sizes[i]
-            slope += signs * np.clip(change, -0.25, 0.25)
+            slope += signs * np.clip(change, -0.6, 0.6) * auto.concerned(cases[i])
         momentum += 0.2 * (slope - momentum)
         squares += (slope**2 - squares) / min(done, 50)
         # A constant that the data says nothing of stays near where it began.

@@ -193,13 +193,15 @@ static void lower_to_own_level(const Search *search, AfcPath *path)
     }
 }
 
-/* A spike too small for the cleaning still drags the next fits along. True if there is one. */
+/* Even a small spike drags the next fits along, so each gets the model's fit. True if there is one.
+ */
 static bool repair_wild_values(Search *search, const double *errors, const AfcPath *path)
 {
     bool found = false;
     for (int t = 1; t < search->clean.n && !search->operating.is_intermittent; t++)
-        if (errors[t] > WILD_DEVIATIONS && !(errors[t - 1] > WILD_DEVIATIONS) &&
-            !isnan(search->clean.known[t]) && path->value[t] * search->repaired[t] > 0) {
+        if ((search->events[t] == AFC_SPIKE ||
+             (errors[t] > WILD_DEVIATIONS && !(errors[t - 1] > WILD_DEVIATIONS))) &&
+            path->value[t] * search->repaired[t] > 0) {
             search->repaired[t] = path->value[t];
             search->clean.known[t] = NAN;
             found = true;

@@ -1,6 +1,6 @@
 -- Events are planted in series whose course is known, so the expected values are those of base().
 \ir support/common.sql
-SELECT no_plan();
+SELECT plan(58);
 
 CREATE TABLE models AS SELECT m ->> 'kind' AS name, m::forecast_model
 FROM unnest(ARRAY[auto()::jsonb, ets(), theta(), sarima(), seasonal_naive(), prophet()]) AS m;

@@ -1,6 +1,6 @@
 -- Each series is built from a formula, so the right forecast is that formula continued.
 \ir support/common.sql
-SELECT no_plan();
+SELECT plan(90);
 
 -- Months 1 to n of a formula in t and y = base(t) + noise(t).
 -- The next year is within `share` of `factor` times base(), with a like note and a narrow interval.
@@ -16,12 +16,13 @@ SELECT continues('no noise', 'base(t)', '', 1e-5);
 SELECT continues('noise', 'y', '', 0.015);
 SELECT continues('a gap', 'CASE WHEN t NOT BETWEEN 30 AND 33 THEN y END', '', 0.02);
 SELECT continues('an opening', 'CASE WHEN t > 24 THEN y ELSE 0 END', '%opening at 2018-01-01%');
-SELECT continues('an unfinished month', 'CASE t WHEN 72 THEN y / 3 ELSE y END', '%2021-12-01%unfinished%');
+SELECT ok(bool_and(abs(forecast / base(72 + step) - 1) < 0.03 AND upper < 1.1 * forecast AND note LIKE '%2021-12-01%unfinished%'), 'an unfinished month')
+FROM forecast(planted('CASE t WHEN 72 THEN y / 3 ELSE y END'), 12);
 SELECT continues('a slip', 'CASE t WHEN 65 THEN 100 * y ELSE y END', 'spike at 2021-05-01 set aside');
 SELECT continues('a pandemic', 'CASE WHEN t BETWEEN 40 AND 52 THEN y * (0.1 + 0.8 * (t - 40) / 12) ELSE y END',
                  'shock from 2019-04-01 to 2020-04-01 set aside');
 SELECT continues('a long pandemic', 'CASE WHEN t BETWEEN 51 AND 80 THEN y * (0.05 + 0.8 * (t - 51) / 29) ELSE y END', 'shock from 2020-03-01%', n => 96);
-SELECT continues('a pandemic in the first year', 'CASE WHEN t BETWEEN 5 AND 17 THEN y * (0.1 + 0.8 * (t - 5) / 12) ELSE y END', '%near the start%');
+SELECT continues('a pandemic in the first year', 'CASE WHEN t BETWEEN 5 AND 17 THEN y * (0.1 + 0.8 * (t - 5) / 12) ELSE y END', 'shock from 2016-05-01 to 2017-05-01 set aside');
 SELECT continues(format('a slump from month %s to %s', first, last),
                  format('CASE WHEN t BETWEEN %1$s AND %2$s THEN y * (0.1 + 0.8 * (t - %1$s) / (%2$s - %1$s)) ELSE y END', first, last), '%set aside%', n => 84)
 FROM (VALUES (5, 15), (4, 19), (10, 16)) AS spans (first, last);

@@ -2,7 +2,7 @@
 -- by a formula, which also gives the right answer.
 \ir support/common.sql
 \ir support/models.sql
-SELECT no_plan();
+SELECT plan(49);
 SET timezone = 'America/New_York';
 
 -- What a model is meant to follow. A new model is held to all of it unless it is listed here.

@@ -9,11 +9,17 @@ SELECT no_plan();
 SELECT is_empty('SELECT name FROM models EXCEPT SELECT name FROM stored_models', 'every model has a fixture');
 SELECT is(count(DISTINCT type), 4::bigint, 'and so has every series type') FROM stored_series;
 
-SELECT ok(bool_and(now -> 0 = recorded -> 0 AND abs((now -> i)::float8 / (recorded -> i)::float8 - 1) < 1e-9),
+-- auto() keeps its estimates but explains the history anew, so it may move by 3%. After an unfinished
+-- month its lower bound reaches down to that month's level, which may be real: it may only fall.
+SELECT ok(bool_and(now -> 0 = recorded -> 0
+                   AND CASE WHEN name <> 'auto' THEN abs(change) < 1e-9
+                            WHEN series = 'unfinished month' AND i = 1 THEN change BETWEEN -0.8 AND 0
+                            ELSE abs(change) < 0.03 END),
           format('%s on %s forecasts as it did', name, series))
 FROM stored_models,
      ROWS FROM (jsonb_array_elements(forecasts_of(series, model)), jsonb_array_elements(forecasts)) AS pairs (now, recorded),
-     generate_series(1, 3) AS i
+     generate_series(1, 3) AS i,
+     LATERAL (SELECT (now -> i)::float8 / (recorded -> i)::float8 - 1 AS change) AS moved
 GROUP BY name, series;
 SELECT is_empty('SELECT name FROM stored_models WHERE NOT EXISTS (SELECT FROM fit_statistics(model))', 'each describes itself');
 

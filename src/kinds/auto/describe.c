@@ -3,11 +3,12 @@
 #include "kinds/auto/state.h"
 
 constexpr double NAMED_WEIGHT = 0.1;
+constexpr double NAMED_EFFECT = 1e-3; /* of y */
 
 static bool uses_group(const AfcEffects *effects, AfcCalendarGroup group)
 {
     for (int j = group.first; j < afc_min(group.first + group.count, effects->calendar.count); j++)
-        if (effects->calendar.at[j] != 0)
+        if (fabs(effects->calendar.at[j]) > NAMED_EFFECT)
             return true;
     return false;
 }

@@ -36,7 +36,7 @@ static AfcMembers candidates(const AfcClean *clean, const AfcData *data, AfcSeas
         AfcMember *twin = &members.at[members.count - 1];
         *twin = members.at[i];
         twin->scale = scale;
-        twin->weight *= exp(LOGARITHM_ODDS[clean->frequency]);
+        twin->weight *= exp(LOGARITHM_ODDS[clean->frequency] + SPARSE_ODDS * clean->sparseness);
     }
     return members;
 }

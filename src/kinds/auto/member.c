@@ -64,7 +64,8 @@ static AfcMixtureInput mixture_input(const AfcMember *member, const AfcClean *cl
                              clean->events.trust,
                              clean->events.shift,
                              member->scale.logarithmic,
-                             clean->frequency};
+                             clean->frequency,
+                             clean->sparseness};
 }
 
 /* How much of the movement over a quarter of the cycle is more than that over one short period. */

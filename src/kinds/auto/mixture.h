@@ -35,6 +35,7 @@ typedef struct AfcMixtureInput {
     const double *trust, *shift; /* by slot: see AfcExplanation */
     bool logarithmic;
     AfcFrequency frequency;
+    double sparseness; /* see AfcClean */
 } AfcMixtureInput;
 
 typedef struct AfcPrediction {

@@ -101,8 +101,10 @@ AfcSetting *afc_draw_settings(AfcMixtureInput input, int period, int count, doub
 
     AfcSetting *settings = AFC_NEW(AfcSetting, count);
     for (int i = 0; i < count; i++) {
-        double level = power_of_ten(usual_level, LEVEL_RANGE, coordinate(i, 0));
-        double cycle = power_of_ten(CYCLE_VARIANCE[f], OTHER_RANGE, coordinate(i, 1));
+        /* One setting in 32 is next to white noise, as what good regressors leave may be. */
+        double calm = power_of_ten(i % 32 == 31 ? -5 : -SPARSE_CALM * input.sparseness, 0, 0);
+        double level = calm * power_of_ten(usual_level, LEVEL_RANGE, coordinate(i, 0));
+        double cycle = calm * power_of_ten(CYCLE_VARIANCE[f], OTHER_RANGE, coordinate(i, 1));
         double drift = power_of_ten(DRIFT_VARIANCE[f] + weak * WEAK_SEASON_DRIFT, TREND_RANGE,
                                     coordinate(i, 4));
         bool has_own_drift = coordinate(i, 8) < 2 * SHARE_WITH_OWN_DRIFT - 1;
@@ -113,8 +115,8 @@ AfcSetting *afc_draw_settings(AfcMixtureInput input, int period, int count, doub
             .noise = 1 / total,
             .level = level / total,
             .cycle = cycle / total,
-            .slope = power_of_ten(SLOPE_VARIANCE[f], TREND_RANGE, coordinate(i, 2)),
-            .drift = fmin(1 / (1 / drift + 1 / most_drift), AFC_MOST_VARIANCE),
+            .slope = calm * power_of_ten(SLOPE_VARIANCE[f], TREND_RANGE, coordinate(i, 2)),
+            .drift = fmin(calm / (1 / drift + 1 / most_drift), AFC_MOST_VARIANCE),
             .fading = has_own_drift ? 0 : FADING[f],
             .curb = input.logarithmic ? CURB * sizes.unit : 0,
             .damping = share_around(DAMPING[f] - weak * WEAK_SEASON_DAMPING, coordinate(i, 5)),
@@ -123,9 +125,10 @@ AfcSetting *afc_draw_settings(AfcMixtureInput input, int period, int count, doub
         if (period == 1 || seasonal == 0)
             continue;
         settings[i].season =
-            seasonal * power_of_ten(SEASON_VARIANCE[f], OTHER_RANGE, coordinate(i, 3));
-        settings[i].pattern = fmin(
-            seasonal * sizes.pattern * power_of_ten(noisy * NOISY_SEASON, 0, 0), AFC_MOST_VARIANCE);
+            calm * seasonal * power_of_ten(SEASON_VARIANCE[f], OTHER_RANGE, coordinate(i, 3));
+        settings[i].pattern = fmin(seasonal * sizes.pattern * (1 - input.sparseness) *
+                                       power_of_ten(noisy * NOISY_SEASON, 0, 0),
+                                   AFC_MOST_VARIANCE);
         settings[i].carryover = share_around(CARRYOVER[f], coordinate(i, 10));
         /* Neighbouring months are alike; quarters less so, and weekdays not at all. */
         if (f != AFC_MORE_OFTEN)

@@ -8,7 +8,7 @@
 #include "numeric/stats/summary.h"
 
 constexpr double CALENDAR_YEARS = 2.0;    /* that it takes to tell the calendar from the season */
-constexpr double GROSS_NOISE = 0.1;       /* beside which an effect not yet known is no event */
+constexpr double GROSS_NOISE = 0.07;      /* beside which an effect not yet known is no event */
 constexpr double ELASTICITY_PRIOR = 0.4;  /* the deviation of a lone regressor's, about 1 */
 constexpr double DECISIVE_EVIDENCE = 6.0; /* the log-likelihood that overrules the usual scale */
 
@@ -265,9 +265,9 @@ AfcEffects afc_fit_effects(AfcDesign *design, AfcSeasons seasons, bool wants_err
             return effects;
         /* A small feast needs no second look, and the scale matters only to a large one. */
         estimate_in_scope(&effects, round, GROSS_NOISE);
-        if (largest_feast(&effects) > 2 * LEAST_NOISE)
+        if (largest_feast(&effects) > LEAST_NOISE)
             estimate_in_scope(&effects, round, LEAST_NOISE);
-        if (largest_feast(&effects) < 2 * GROSS_NOISE)
+        if (largest_feast(&effects) < 3 * GROSS_NOISE)
             return effects;
     }
     double gain = fit_given(&effects, round);

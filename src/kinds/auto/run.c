@@ -20,7 +20,7 @@ typedef struct Window {
     const double *effect_deviations;
     AfcClean clean;
     AfcPrediction prediction;
-    double power, widening;
+    double power, freedom, widening;
     int last;                         /* the last slot with traffic */
     double departure;                 /* of that value from its fit, on the cleaning's scale */
     double recent_jump, recent_shift; /* discounted sums of the shifts' sizes and probabilities */
@@ -32,7 +32,9 @@ static void measure_ending(Window *window, const AfcData *plain)
     int last = window->last = afc_known_end(plain->y, plain->n) - 1;
     double value = afc_moved(clean->scale, plain->y[last], -clean->recurring[last]);
     double fit = window->prediction.mean[last];
-    window->departure = clean->scale.logarithmic ? log(value / fit) : value - fit;
+    window->departure = clean->scale.logarithmic
+                            ? log((value + clean->scale.offset) / (fit + clean->scale.offset))
+                            : value - fit;
     if (!isfinite(window->departure))
         window->departure = 0;
     double discount = REVERSAL_DISCOUNT;
@@ -42,6 +44,19 @@ static void measure_ending(Window *window, const AfcData *plain)
     }
     /* The mean size of the recent shifts, which fades with them. */
     window->recent_jump /= window->recent_shift + AFC_NEGLIGIBLE;
+}
+
+/* The expected count of events that begin, over that of the values. */
+static double share_of_events(const AfcClean *clean, int known)
+{
+    double events = 0, trust = 1;
+    for (int t = 0; t < clean->n; t++) {
+        if (isnan(clean->events.course[t]))
+            continue;
+        events += fmax(trust - clean->events.trust[t], 0) + clean->events.shift[t];
+        trust = clean->events.trust[t];
+    }
+    return events / known;
 }
 
 static AfcStatus predict(const AfcModel *model, const AfcData *data, int from, Window *window)
@@ -63,8 +78,13 @@ static AfcStatus predict(const AfcModel *model, const AfcData *data, int from, W
     window->prediction = afc_ensemble_run(state->members, &window->clean, &plain, &window->power);
     if (data->regressors > 0 && !state->effects.scale.logarithmic)
         window->power = 1;
-    /* A short history hasn't shown all that can happen. */
-    window->widening = SPREAD_FACTOR[window->clean.frequency] * (1 + SHORT_HISTORY / (10 + known));
+    /* A short history hasn't shown all that can happen, and where events are common more will come.
+     */
+    double events = share_of_events(&window->clean, known);
+    window->freedom = LEAST_FREEDOM + (TAIL_FREEDOM - LEAST_FREEDOM) / (1 + events / HALVING_SHARE);
+    window->widening = SPREAD_FACTOR[window->clean.frequency] *
+                       (1 + SHORT_HISTORY / (10 + known) + NOISY_SPREAD * 10 * events);
+    window->widening *= 1 - SPARSE_NARROWING * window->clean.sparseness;
     measure_ending(window, &plain);
     return AFC_OK;
 }
@@ -83,7 +103,7 @@ static void allow_for(Outlook *outlook, double outcome, double chance, double po
         distance = outlook->centre * (power > 0 ? expm1(power * growth) / power : growth);
     }
     double *side = distance > 0 ? &outlook->above : &outlook->below;
-    *side = hypot(*side, distance / 2.4 * sqrt(fmin(chance / COVERED_CHANCE, 1)));
+    *side = hypot(*side, distance / 2.2 * sqrt(fmin(chance / COVERED_CHANCE, 1)));
 }
 
 /* Beside a small value, a skewed interval's upper end would grow exponentially with the spread. */
@@ -116,13 +136,15 @@ static Outlook outlook_of(const Window *window, int t)
     bool is_rise = window->departure > 0;
     double real =
         off * afc_majority(1 - events->error / off) / (events->onset + events->shock + 1e-12);
-    double share = real * (events->onset * (is_rise ? RISE_LASTS : FALL_LASTS) +
+    /* A young series that rises is more likely than not still starting up. */
+    double rise_lasts = 1 - (1 - RISE_LASTS) * window->last / (window->last + YOUNG_ONSETS + 1);
+    double share = real * (events->onset * (is_rise ? rise_lasts : FALL_LASTS) +
                            events->shock * (1 - reach * (is_rise ? RELAPSE : RECOVERY)));
     double centre = course + share * (departed - course);
 
     /* In logarithms, errors are in proportion to the level that is followed. */
-    deviation *=
-        pow(steps, SPREAD_GROWTH) * (clean->scale.logarithmic && course > 0 ? centre / course : 1);
+    deviation *= pow(steps, SPREAD_GROWTH) *
+                 (clean->scale.logarithmic && course > 0 ? fmax(centre, 0) / course : 1);
     double skew = clean->scale.logarithmic ? SKEW[clean->frequency] : 0;
     Outlook outlook = {centre, (1 - skew) * deviation,
                        (1 + skew) * tamed(deviation, centre, power)};
@@ -131,7 +153,7 @@ static Outlook outlook_of(const Window *window, int t)
     /* A shock may deepen too. */
     double deepening = SHOCK_STEP * sqrt(fmin(steps, 4)) * 4 * window->departure;
     allow_for(&outlook, afc_moved(clean->scale, departed, afc_clamp(deepening, -1, 0.5)),
-              events->shock, power);
+              afc_square(events->shock), power);
     allow_for(&outlook, afc_moved(clean->scale, centre, -window->recent_jump),
               REVERSAL_CHANCE * window->recent_shift * reach, power);
     return outlook;
@@ -207,20 +229,6 @@ static AfcStatus fit_earlier(const AfcModel *model, const AfcData *data, int len
     return AFC_OK;
 }
 
-/* Events were set aside, but where they are common the future will have them too. */
-static double freedom_of(const AfcClean *clean)
-{
-    double known = 0, events = 0, trust = 1;
-    for (int t = 0; t < clean->n; t++) {
-        if (isnan(clean->events.course[t]))
-            continue;
-        known++;
-        events += fmax(trust - clean->events.trust[t], 0) + clean->events.shift[t];
-        trust = clean->events.trust[t];
-    }
-    return LEAST_FREEDOM + (TAIL_FREEDOM - LEAST_FREEDOM) / (1 + events / known / HALVING_SHARE);
-}
-
 static void note_history(const Window *window, const AfcData *data, int from, AfcPath *path)
 {
     const AfcData *history = &window->history;
@@ -257,7 +265,7 @@ AfcStatus afc_auto_run(const AfcModel *model, const AfcData *data, AfcPath *path
     for (int j = 0; j < afc_memory_length(data) && memory[0] > 0; j++)
         path->memory[j] = memory[j] / memory[0];
     path->power = window.power;
-    path->freedom = freedom_of(&window.clean);
+    path->freedom = window.freedom;
     path->is_count = window.design.count > 0;
     write_unfinished(&window, path);
     path->has_seasonal = true;

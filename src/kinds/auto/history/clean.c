@@ -1,10 +1,10 @@
 #include "kinds/auto/history/clean.h"
 
-#include "kinds/auto/history/recurring.h"
+#include "model/recurring/recurring.h"
 #include "numeric/stats/interpolate.h"
 #include "numeric/stats/summary.h"
 
-constexpr double SMALL_COUNT = 20; /* the greatest median of small counts */
+constexpr double LONG_CYCLE_NOISE = 0.12;
 constexpr int BLOCKS_IN_YEAR = 13;
 
 double afc_count_size(const AfcData *data, double unit)
@@ -15,7 +15,7 @@ double afc_count_size(const AfcData *data, double unit)
         if (y < 0 || fabs(y - round(y)) > 1e-12 * y)
             return 0;
         known += y > 0;
-        small += y > 0 && y < SMALL_COUNT + 0.5;
+        small += y > 0 && y < AFC_SMALL_COUNT + 0.5;
     }
     return 2 * small > known ? 1 / unit : 0;
 }
@@ -31,8 +31,9 @@ static bool *find_long_shocks(AfcEventInput input)
         means[block] = afc_mean(input.z + first + (size_t)block * (size_t)width, width);
     if (afc_count_known(means, blocks) < 2 * BLOCKS_IN_YEAR)
         return in_shock;
-    AfcExplanation events = afc_explain((AfcEventInput){
-        means, blocks, BLOCKS_IN_YEAR, 0, input.logarithmic, 0, 3 * LEAST_NOISE, AFC_EACH_MONTH});
+    AfcExplanation events =
+        afc_explain((AfcEventInput){means, blocks, BLOCKS_IN_YEAR, 1, 0, input.logarithmic, 0,
+                                    3 * LEAST_NOISE, AFC_EACH_MONTH, 2 * SLUMP_GAP});
     for (int t = first; t < input.n; t++)
         in_shock[t] = events.trust[(t - first) / width] < 0.5;
     return in_shock;
@@ -55,12 +56,20 @@ AfcClean afc_clean(const AfcData *data, AfcSeasons seasons, double count, double
                       .known = afc_filled(NAN, (size_t)n),
                       .lift = AFC_NEW(double, n),
                       .recurring = AFC_NEW(double, n + data->horizon)};
+    /* A cycle of many steps changes shape, and its trough is erratic. Neither is an event. */
+    if (seasons.period > 12 && clean.scale.logarithmic) {
+        least_noise = fmax(least_noise, LONG_CYCLE_NOISE);
+        clean.scale.offset = afc_mean(data->y, n) / 2;
+    }
     double *z = afc_scaled(clean.scale, data->y, n);
+    if (count > 0)
+        clean.sparseness = sqrt(1 - (double)afc_count_known(z, n) / n);
     int period = n >= 3 * seasons.long_period ? seasons.long_period : seasons.period;
-    AfcEventInput input = {z,     n,           period,         year, clean.scale.logarithmic,
-                           count, least_noise, clean.frequency};
-    const bool *in_long_shock = find_long_shocks(input);
-    if (seasons.yearly && afc_step_class(data->step) == AFC_DAILY)
+    AfcEventInput input = {
+        z,     n,           period,         seasons.period, year, clean.scale.logarithmic,
+        count, least_noise, clean.frequency};
+    const bool *in_long_shock = clean.in_long_shock = find_long_shocks(input);
+    if (afc_has_recurring_days(data->step))
         clean.recurring = afc_recurring_days(without(z, in_long_shock, n), data);
     for (int t = 0; t < n; t++)
         z[t] -= clean.recurring[t];

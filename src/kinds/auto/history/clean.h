@@ -12,10 +12,12 @@ typedef struct AfcClean {
     AfcFrequency frequency;
     AfcScale scale; /* of the events, the lifts and the recurring days */
     AfcExplanation events;
+    double sparseness; /* of small counts, the root of the share that is 0 or missing; else 0 */
     double *known;  /* at the latest level, without recurring days; NaN where there is no trust */
     double *usual;  /* the same, but NaN too in a shock that takes months of short steps */
     double *filled; /* the same without gaps, and with the course in place of each event */
-    double *lift;   /* what each slot was raised by to reach the latest level */
+    const bool *in_long_shock;
+    double *lift;      /* what each slot was raised by to reach the latest level */
     double *recurring; /* over the horizon too: the effect of days that stand out every year */
 } AfcClean;
 

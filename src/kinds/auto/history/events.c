@@ -4,12 +4,12 @@
 
 #include <stdlib.h>
 
-constexpr int OTHER_CYCLES = 6;         /* that a change is compared with */
-constexpr double QUIET_SHARE = 0.4;     /* of the changes, which no shock is taken to reach */
-constexpr double QUIET_SIZE = 0.5244;   /* that quantile of |N(0, 1)| */
+constexpr int OTHER_CYCLES = 6;       /* that a change is compared with */
+constexpr double QUIET_SHARE = 0.4;   /* of the changes, which no shock is taken to reach */
+constexpr double QUIET_SIZE = 0.5244; /* that quantile of |N(0, 1)| */
+constexpr int RECENT_CYCLES = 2;
 constexpr double BLIND_NOISE = 0.3;     /* over the count of changes, added to their deviation */
 constexpr double NOISE_DISCOUNT = 0.97; /* of earlier changes in the local variance */
-constexpr double MOST_NOISE = 9;        /* the local variance, over the series' own */
 constexpr double COUNT_NOISE = 0.15;    /* the variance of a small count, over its size */
 constexpr double PART_SIZE = 0.5;       /* the mean and deviation of a first period's shortfall */
 constexpr double SLIP_DENSITY = 0.06;   /* of a slip upward, beside an unfinished period's 1 */
@@ -60,6 +60,18 @@ static double yearly_turn(const double *surprise, int n, int t, int year)
     return count > 0 ? afc_small_median(largest, count) : 0;
 }
 
+/* How far a change is from the more alike of those a cycle before and after; NaN if none is known.
+ */
+static double unlike_neighbours(AfcEventInput input, int from, int to, int period)
+{
+    const double *z = input.z;
+    double least = NAN;
+    for (int lag = -period; period > 1 && lag <= period; lag += 2 * period)
+        if (from + lag >= 0 && to + lag < input.n)
+            least = fmin(least, fabs(z[to] - z[from] - z[to + lag] + z[from + lag]));
+    return least;
+}
+
 /* Sets each surprise, and as its variance what the other cycles give reason for. */
 static void measure_surprises(AfcEventInput input, Value *values, int count, double *by_slot)
 {
@@ -74,6 +86,11 @@ static void measure_surprises(AfcEventInput input, Value *values, int count, dou
         double surprise = by_slot[to] = values[i].surprise = input.z[to] - input.z[from] - usual;
         values[i].adjusted = values[i - 1].adjusted + surprise;
         values[i].variance = afc_square(SEASON_FACTOR * spread);
+        /* Nor is a change that a neighbouring cycle has too: the season itself has changed. */
+        double unrepeated = fmin(unlike_neighbours(input, from, to, input.period),
+                                 unlike_neighbours(input, from, to, input.short_period));
+        if (unrepeated < fabs(surprise))
+            values[i].variance += afc_square(REPEAT_FACTOR * (fabs(surprise) - unrepeated));
         if (!input.logarithmic)
             continue;
         /* Near zero the logarithm of a straight line bends sharply, which is no event. */
@@ -94,6 +111,11 @@ static Value *prepare_values(AfcEventInput input, int count)
     double *surprises = afc_filled(NAN, (size_t)input.n);
     measure_surprises(input, values, count, surprises);
     double quiet = count > 1 ? afc_size_quantile(surprises, input.n, QUIET_SHARE) / QUIET_SIZE : 0;
+    /* A long shock spoils many of the comparisons, but the latest show what is ordinary now. */
+    int recent = values[afc_max(count - RECENT_CYCLES * afc_max(input.period, 12), 0)].slot;
+    quiet = fmin(quiet, RECENT_NOISE *
+                            afc_size_quantile(surprises + recent, input.n - recent, QUIET_SHARE) /
+                            QUIET_SIZE);
     double usual = afc_square(quiet) + afc_square(BLIND_NOISE / count), local = usual;
     for (int i = 0; i < count; i++) {
         values[i].variance += afc_square(NOISE_FACTOR) * local + afc_square(input.least_noise);
@@ -205,16 +227,18 @@ static void filter_value(const Step *before, const Value *value, double onset, S
  * The odds of a wrong last value against an onset. An unfinished period holds any share of the
  * whole with equal probability, so the density of its logarithm d is e^d.
  */
-static double odds_of_error(double distance, double variance)
+static double odds_of_error(double distance, double variance, int count)
 {
-    double density =
-        SLIP_DENSITY + exp(-fabs(distance)) * afc_clamp(-distance / sqrt(variance) / 3, 0, 1);
+    double density = SLIP_DENSITY * count / (count + 2 * YOUNG_ONSETS) +
+                     exp(-fabs(distance)) * afc_clamp(-distance / sqrt(variance) / 3, 0, 1);
     return density / event_density(distance, afc_square(ONSET_SIZE) * variance);
 }
 
-static double beyond_negligible(double probability)
+/* An event's probability, less what is too improbable or, in least noises, too small to count. */
+static double beyond_negligible(double probability, double size)
 {
-    return afc_clamp((probability - AFC_NEGLIGIBLE) / (1 - 2 * AFC_NEGLIGIBLE), 0, 1);
+    return afc_clamp((probability - AFC_NEGLIGIBLE) / (1 - 2 * AFC_NEGLIGIBLE), 0, 1) *
+           afc_clamp(fabs(size) - 1, 0, 1);
 }
 
 /* Goes backward: P(branch | all values) = P(its regime | all values) P(branch | that regime). */
@@ -234,9 +258,9 @@ static void smooth(AfcEventInput input, const Value *values, const Step *steps, 
             shift += settled[regime];
             jump += settled[regime] * own;
         }
-        result->trust[t] = beyond_negligible(1 - off);
+        result->trust[t] = 1 - beyond_negligible(off, distance / off / input.least_noise);
         result->course[t] = input.z[t] - distance / off;
-        result->shift[t] = i > 0 ? beyond_negligible(shift) : 0;
+        result->shift[t] = i > 0 ? beyond_negligible(shift, jump / shift / input.least_noise) : 0;
         result->jump[t] = result->shift[t] * jump / shift;
 
         double earlier[REGIMES] = {};
@@ -253,6 +277,64 @@ static void smooth(AfcEventInput input, const Value *values, const Step *steps, 
     }
 }
 
+/* The greatest known value among the next few at a lag from slot t. */
+static double highest(AfcEventInput input, int t, int lag)
+{
+    double greatest = NAN;
+    for (int k = 1; k <= OTHER_CYCLES && t + k * lag >= 0 && t + k * lag < input.n; k++)
+        greatest = fmax(greatest, input.z[t + k * lag]);
+    return greatest;
+}
+
+/*
+ * Step by step, the recovery from a deep slump may look ordinary. In hindsight the slump lasts as
+ * long as the values lie below their season in both an earlier cycle and a later one.
+ */
+static void extend_slumps(AfcEventInput input, AfcExplanation *result)
+{
+    double *before = afc_copy(input.z, (size_t)input.n), slump = 0, growth = 0;
+    for (int t = input.period; t < input.n; t++) {
+        double z = input.z[t], earlier = before[t - input.period] + growth;
+        if (isnan(z + earlier)) {
+            before[t] = isnan(z) ? earlier : z;
+            continue;
+        }
+        double lasted = slump, begins = (1 - result->trust[t]) *
+                                        afc_clamp((result->course[t] - z) / DEEP_SLUMP - 1, 0, 1);
+        growth += (1 - lasted) * result->trust[t] * afc_clamp(z - earlier, -SLUMP_GAP, SLUMP_GAP) /
+                  (1 + input.period);
+        if (lasted + begins == 0)
+            continue;
+        double later = highest(input, t, input.period),
+               gap = isnan(later) ? 0 : fmin(earlier, later) - z;
+        slump = fmax(lasted, begins) * afc_clamp(gap / (SLUMP_GAP + input.extra_gap) - 1, 0, 1);
+        double ended = fmax(lasted - slump, 0) * result->trust[t], within = fmax(slump, ended);
+        result->jump[t] = (1 - within) * result->jump[t] + ended * (z - earlier);
+        result->shift[t] = (1 - within) * result->shift[t] + ended;
+        result->trust[t] *= 1 - slump;
+        result->course[t] += slump * (earlier - result->course[t]);
+        before[t] += slump * (earlier - z);
+    }
+}
+
+/* At short steps, a departure that outlasts a cycle becomes the course, and is learned from. */
+static void adopt_long_departures(AfcEventInput input, AfcExplanation *result)
+{
+    double run = 0, adopted = 0, distance = 0, cycle = afc_clamp(input.short_period, 4, 24);
+    for (int t = 0; t < input.n; t++) {
+        if (isnan(input.z[t]))
+            continue;
+        run = (1 - result->trust[t]) * (run + 1);
+        double change = afc_clamp(run - cycle, 0, 1) - adopted,
+               own = input.z[t] - result->course[t];
+        result->jump[t] += change * (change > 0 ? own : distance);
+        result->shift[t] = fmax(result->shift[t], fabs(change));
+        adopted += change;
+        result->trust[t] += adopted * (1 - result->trust[t]);
+        distance = own;
+    }
+}
+
 AfcExplanation afc_explain(AfcEventInput input)
 {
     int n = input.n, count = afc_count_known(input.z, n);
@@ -264,18 +346,25 @@ AfcExplanation afc_explain(AfcEventInput input)
     Step *steps = AFC_NEW(Step, count);
     double onset = pow(10, ONSET[input.frequency]), partial = count > 1 ? PARTIAL_START : 0;
     steps[0].beliefs[ORDINARY] = (Belief){1 - partial, 0, values[0].variance / 2};
-    steps[0].beliefs[ONSET_OF_EVENT] = (Belief){partial, PART_SIZE, afc_square(PART_SIZE)};
+    steps[0].beliefs[ONSET_OF_EVENT] =
+        (Belief){partial, count > 1 ? afc_clamp(values[1].surprise, 0, PART_SIZE) : 0,
+                 afc_square(PART_SIZE)};
     for (int i = 1; i < count; i++) {
         double odds = onset * (1 + YOUNG_ONSETS / i) * (values[i].slot - values[i - 1].slot);
         filter_value(&steps[i - 1], &values[i], odds / (1 + odds), &steps[i]);
     }
     smooth(input, values, steps, count, &result);
+    if (input.frequency == AFC_MORE_OFTEN)
+        adopt_long_departures(input, &result);
+    else if (input.logarithmic)
+        extend_slumps(input, &result);
 
     const Value *last = &values[count - 1];
     const Belief *beliefs = steps[count - 1].beliefs;
     double begun = beliefs[ONSET_OF_EVENT].probability, going_on = beliefs[IN_SHOCK].probability;
-    double factor = (1 - result.trust[last->slot]) / (begun + going_on + 1e-200);
-    double odds = odds_of_error(last->adjusted - beliefs[ONSET_OF_EVENT].level, last->variance);
+    double factor = (1 - result.trust[last->slot]) / (begun + going_on + 1e-100);
+    double odds =
+        odds_of_error(last->adjusted - beliefs[ONSET_OF_EVENT].level, last->variance, count);
     result.onset = factor * begun / (1 + odds);
     result.error = result.onset * odds;
     result.shock = factor * going_on;

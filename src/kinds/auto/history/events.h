@@ -13,11 +13,13 @@ typedef struct AfcEventInput {
     const double *z; /* NaN is missing; at least one value is known */
     int n;
     int period;       /* the cycle across which changes are compared */
+    int short_period; /* a shorter one that divides it, or the same */
     int year;         /* a longer one whose turns are no events, in steps; or 0 */
     bool logarithmic; /* z is the logarithm of y, rather than y over its mean size */
     double count;     /* with small counts, the value of y that stands for one; else 0 */
     double least_noise;
     AfcFrequency frequency;
+    double extra_gap; /* added to SLUMP_GAP */
 } AfcEventInput;
 
 typedef struct AfcExplanation {

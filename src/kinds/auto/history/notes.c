@@ -13,14 +13,12 @@ AfcEventKind *afc_name_events(const AfcClean *clean, const AfcOperating *operati
         if (isnan(events->course[t]) && !operating->stopped[t])
             continue;
         bool was_off = before >= 0 && (kinds[before] == AFC_SPIKE || kinds[before] == AFC_SHOCK);
-        if (events->trust[t] < 0.5) {
+        if (events->trust[t] < 0.5 || (clean->in_long_shock[t] && t < clean->n - 1)) {
             kinds[t] = was_off ? AFC_SHOCK : AFC_SPIKE;
             if (was_off)
                 kinds[before] = AFC_SHOCK;
         } else if (events->shift[t] > 0.5) {
-            kinds[t] = was_off ? AFC_SHOCK : AFC_SHIFT;
-            if (was_off)
-                kinds[before] = AFC_SHOCK;
+            kinds[t] = was_off && kinds[before] == AFC_SHOCK ? AFC_NO_EVENT : AFC_SHIFT;
         }
         before = t;
     }
@@ -38,7 +36,7 @@ static void note_event(const AfcClean *clean, AfcEventKind kind, int first, int 
     if (kind == AFC_SHOCK)
         afc_path_note(path, "shock from %s to %s set aside%s", label, afc_label(data, last),
                       is_last ? ", and it has not ended" : "");
-    else if (kind == AFC_SHIFT && clean->scale.logarithmic)
+    else if (kind == AFC_SHIFT && clean->scale.logarithmic && clean->scale.offset == 0)
         afc_path_note(path, "level shift of %+.0f%% at %s followed",
                       100 * expm1(events->jump[first]), label);
     else if (kind == AFC_SHIFT)

@@ -1,14 +1,17 @@
 #include "kinds/auto/history/operating.h"
 
 #include "kinds/auto/history/events.h"
-#include "kinds/auto/history/recurring.h"
+#include "model/recurring/recurring.h"
 #include "numeric/stats/summary.h"
 
 constexpr double OPENING_CHANCE = 0.02; /* below which first zeros are not like the later ones */
 constexpr double SWITCHING = 0.005;   /* the probability, each step, of another predictor's turn */
 constexpr double RESUMING_MONTHS = 7; /* over which the probability of resuming falls by e */
 constexpr double EXCEPTION = 0.02;    /* the probability that a habit is broken */
-constexpr double EVEN_BELIEF = 0.15;  /* values' worth of belief in a share of a half */
+constexpr int FEWEST_COUNTS = 24;     /* that show small counts to have opened, not to be rare */
+constexpr int MOST_TRIALS =
+    2; /* periods with a trifle of traffic, such as a charter, before an opening */
+constexpr double TRIAL_SIZE = 0.02; /* of the greatest value */
 constexpr int MOST_PREDICTORS = 7;
 
 static bool is_traffic(double value)
@@ -43,16 +46,24 @@ static bool is_beyond_chance(int run, const double *y, int from, int end, double
 
 int afc_zeros_before_opening(const AfcData *data)
 {
-    int first = 0, end = data->n;
-    while (first < end && !is_traffic(data->y[first]))
-        first++;
-    if (first == 0 || first == end)
-        return 0;
+    int first = 0, end = data->n, trials = 0;
     double least, greatest;
     afc_range(data->y, data->n, &least, &greatest);
+    for (int t = 0; t < end && !(data->y[t] > TRIAL_SIZE * greatest) && trials <= MOST_TRIALS;
+         t++) {
+        trials += is_traffic(data->y[t]);
+        if (data->y[t] == 0)
+            first = t + 1;
+    }
+    if (first == 0 || !(greatest > 0))
+        return 0;
     while (!is_traffic(data->y[end - 1]))
         end--;
-    int run = longest_zero_run(data->y, 0, first);
+    int run = longest_zero_run(data->y, 0, first), counts = 0;
+    for (int t = first; t < end; t++)
+        counts += is_traffic(data->y[t]);
+    if (counts < FEWEST_COUNTS && greatest <= AFC_SMALL_COUNT && greatest == round(greatest))
+        return 0;
     return least == 0 && is_beyond_chance(run, data->y, first, end, OPENING_CHANCE) ? first : 0;
 }
 
@@ -79,10 +90,10 @@ static void add_predictor(Filter *filter, int cycle, double discount, double pri
         cycle, discount, prior, prior, AFC_NEW(double, cycle), AFC_NEW(double, cycle), 1};
 }
 
-static Filter begin_filter(const AfcData *data, AfcSeasons seasons)
+static Filter begin_filter(const AfcData *data, AfcSeasons seasons, bool is_count)
 {
     Filter filter = {.months = fmin(afc_step_days(data->step) / 30, 1)};
-    double seasonal = exp(SEASONAL_ODDS);
+    double seasonal = exp(-1 + (SEASONAL_ODDS + is_count * COUNT_ODDS) * filter.months);
     add_predictor(&filter, 1, SHORT_MEMORY, 1);
     add_predictor(&filter, 1, pow(LONG_MEMORY, sqrt(filter.months)), 1);
     add_predictor(&filter, 2, SHORT_MEMORY, EXCEPTION * seasonal);
@@ -203,9 +214,9 @@ AfcOperating afc_read_operating(const AfcData *data, AfcSeasons seasons, bool is
     if (least != 0 || greatest == 0)
         return result;
 
-    Filter filter = begin_filter(data, seasons);
+    Filter filter = begin_filter(data, seasons, is_count);
     double *stopped = AFC_NEW(double, length), *continued = AFC_NEW(double, length);
-    double stopping = pow(10, STOPPING), since_zero = 0;
+    double stopping = pow(10, STOPPING + is_count * COUNT_STOPPING), since_zero = 0;
     for (int t = 0; t < length; t++) {
         if (t % 4096 == 0)
             afc_check_interrupts();
@@ -240,14 +251,20 @@ AfcOperating afc_read_operating(const AfcData *data, AfcSeasons seasons, bool is
                          (1 - stopped[t + 1]) * stopped[t] * is_traffic(data->y[t + 1]);
         result.stopped[t] = stopped[t] > 0.5;
     }
-    for (int t = n - 1; t >= 0 && result.stopped[t]; t--)
+    bool is_closed = result.stopped[n - 1], is_repeated = false;
+    for (int t = n - 1; is_closed && t >= 0 && !is_traffic(data->y[t]); t--) {
         result.closed_from = t;
+        result.stopped[t] = true;
+    }
     for (int t = 0, cycle = seasons.long_period; t < n; t++) {
         if (data->y[t] == 0 && result.chance[t] > 0.9 && !result.is_intermittent)
             result.stopped[t] = true;
-        if (result.is_seasonal && t + cycle < n && data->y[t + cycle] == 0)
-            result.stopped[t] = false;
+        if (result.is_seasonal && t >= cycle && data->y[t] == 0 && data->y[t - cycle] == 0) {
+            result.stopped[t] = result.stopped[t - cycle] = false;
+            is_repeated = true;
+        }
     }
+    result.is_seasonal &= is_repeated;
     if (seasons.yearly)
         repeat_yearly_pause(data, &result);
     if (seasons.yearly && afc_step_class(data->step) == AFC_DAILY && !result.is_intermittent)

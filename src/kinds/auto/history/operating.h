@@ -8,6 +8,8 @@
 
 #include "kinds/auto/history/seasons.h"
 
+constexpr double AFC_SMALL_COUNT = 20;
+
 /* The slots before an opening: a first run of zeros longer than any later one. */
 int afc_zeros_before_opening(const AfcData *data);
 
