@@ -1,7 +1,7 @@
 -- What auto() finds in the calendar unaided. The right values are those that made the data, and the
 -- feasts' dates are from the Python packages holidays and dateutil.
 \ir support/common.sql
-SELECT plan(32);
+SELECT plan(33);
 
 CREATE FUNCTION wobble(t bigint) RETURNS float8 IMMUTABLE RETURN 1 + 0.02 * sin(1.7 * t * t);
 CREATE FUNCTION days_of(place text, feast text) RETURNS date[] IMMUTABLE
@@ -85,5 +85,8 @@ SELECT is(ARRAY(SELECT fit(series(ts, y * CASE WHEN is_rough THEN 1 + noise(t::i
           '{auto,by_day}', 'a month of hours is forecast by day unless it is smooth');
 SELECT cmp_ok(max(forecast), '<', 1500::float8, 'a day that soared once is not expected to soar again')
 FROM forecast((SELECT series(day, wobble(t) * CASE WHEN day = '2023-05-01' THEN 8000 ELSE 1000 END) FROM days WHERE day < '2024-04-15'), 30);
+
+SELECT cmp_ok(max(abs(forecast / base(months + 1) - 1)), '<', 0.05::float8, 'an unfinished February is not taken for a feast')
+FROM unnest('{38,50,62}'::int[]) AS months, forecast(planted(format('y * CASE t WHEN %s THEN 0.7 ELSE 1 END', months), months), 1);
 
 SELECT * FROM finish();
