@@ -22,10 +22,13 @@ CALLS = {
     "predict(line, ARRAY[1]), fit(s, naive(), 'note'), backtest(s, 1, naive(), 2, on_error => 'note')": GROUPS,
     "forecast_paths(s, 2, 2, naive(), on_error => 'note'), timeline(s, 1, naive(), on_error => 'note'), "
     "revision(s, s, 1, naive(), 'note')": GROUPS // 10,
-    "(SELECT forecast(pool(s) OVER (), 1, on_error => 'note') FROM generate_series(1, 3) LIMIT 1)": GROUPS // 50,
-    "(SELECT forecast(capacity(bookings(date '2024-01-01' + t / 4, date '2024-01-01' + t / 4 - t % 4, g % 9 + t, 99)), 1, "
-    "on_error => 'note') FROM generate_series(0, 79) AS t LIMIT 1)": GROUPS // 50,
-    "(SELECT predict(train(g + t, t, ARRAY[(g + t % 3)::text], boost(2)), 1, '{a}') FROM generate_series(1, 40) AS t)": GROUPS // 50,
+    "(SELECT forecast(pool(s) OVER (), 1, on_error => 'note') FROM generate_series(1, 3) LIMIT 1)": GROUPS
+    // 50,
+    "(SELECT forecast(capacity(bookings(date '2024-01-01' + t / 4, date '2024-01-01' + t / 4 - t % 4, "
+    "g % 9 + t, 99)), 1, on_error => 'note') FROM generate_series(0, 79) AS t LIMIT 1)": GROUPS
+    // 50,
+    "(SELECT predict(train(g + t, t, ARRAY[(g + t % 3)::text], boost(2)), 1, '{a}') "
+    "FROM generate_series(1, 40) AS t)": GROUPS // 50,
     "forecast(s, 2, (SELECT model FROM plain OFFSET g % (SELECT count(*) FROM plain) LIMIT 1), "
     "on_error => 'note')": GROUPS // 50,
 }
