@@ -26,8 +26,86 @@ constexpr double UNEXPLAINED_GROWTH_KEPT = 0.35;
 /* Within this share of the level the loss is quadratic, so that small errors don't jolt the fit. */
 constexpr double SMOOTH_LOSS = 0.01;
 
-/* Traits and terms are scaled to vary by about 1; the growth's coefficients are this small. */
+/*
+ * Each trait and term is multiplied by a round number so that it varies by about 1, which lets one
+ * learning rate suit them all. The growth's coefficients are in this unit.
+ */
 constexpr double GROWTH_UNIT = 0.1;
+
+/* The columns of prior.def. A shift acts at once, and a trend grows with the horizon. */
+enum Trait : int {
+    ALWAYS,
+    HOW_FAR_AHEAD,
+    NEXT_STEP,
+    YOUTH,
+    IN_FIRST_CYCLE,
+    IN_TWO_CYCLES,
+    NOISE,
+    OWN_CHANGE,
+    NEW_CHANGE,
+    STOPPED,
+    FAR_FROM_MEAN,
+    SEASON_UNSEEN,
+    SIZE,
+};
+
+enum ProfileTrait : int {
+    GAP,
+    LONG_MISFIT,
+    BORROWED_GAP,
+    EVIDENCE,
+    FEW_SIBLINGS,
+};
+
+enum GrowthTerm : int {
+    BIAS,
+    DRIFT,
+    STEADY_OWN_TREND,
+    OWN_TREND,
+    RECENT_OWN_TREND,
+    EARLIER_OWN_TREND,
+    KEYS_TREND,
+    RECENT_KEYS_TREND,
+    EARLIER_KEYS_TREND,
+    OWN_SHIFT,
+    RECENT_OWN_SHIFT,
+    RECENT_KEYS_SHIFT,
+    YOUNG,
+    MATURING,
+    FIRST_PERIOD,
+    PLANNED,
+    NOISY_DRIFT,
+    SEATS_ON_LAST_CYCLE,
+    UNFORESEEN_SEATS,
+    SEATS_ON_USUAL,
+    SEATS_ON_LAST,
+    RECENT_SEATS,
+    FULLER_THAN_SIBLINGS,
+    YOUNG_AND_FULLER,
+    DRIFT_BY_SIZE,
+    SMALL,
+    SMALL_AND_MATURING,
+    LATEST_SHIFT,
+    LATEST_TREND,
+    YOUNG_LATEST_SHIFT,
+    YOUNG_SEASON,
+    SEASON,
+    TURN_SHIFT,
+    TURN_TREND,
+    ROOM_TREND,
+    ROOM_SHIFT,
+    ROOM_BY_SEATS,
+    ROOM_BY_UNFORESEEN,
+    ROOM_BY_OWN_GROWTH,
+    ANY_UNFORESEEN_SEATS,
+    ANY_UNUSUAL_SEATS,
+    ROOM_BY_POOL_GROWTH,
+    LEAP_DAY,
+    EASTER,
+    LEISURE_EASTER,
+    LUNAR_NEW_YEAR,
+    DIWALI,
+};
 
 static double dot(const double *a, const double *b, int n)
 {
@@ -89,19 +167,21 @@ static void find_traits(const AfcPoolOutlook *outlook, int ahead, double *traits
     double then = last_cycle->next ? last_cycle->next[place] / outlook->level : NAN;
     double cycles = (double)(ahead + outlook->silence) / cycle;
     const double values[] = {
-        1,
-        log(fmin(cycles, 3)) + 1, /* how far ahead */
-        ahead + outlook->silence == 1,
-        3 * youth(outlook->age, cycle),
-        outlook->age <= cycle,
-        outlook->age <= 2 * cycle,
-        outlook->noise + 3,
-        5 * fabs(outlook->own.recent - outlook->keys.recent), /* a change of its own */
-        5 * fabs(outlook->own.recent - outlook->own.cycle),   /* and a new one */
-        outlook->last < LOW,                                  /* it has stopped */
-        isnan(then) ? 0 : 2 * fmin(fabs(then - 1), 1),        /* the season is far from the mean */
-        isnan(then),
-        outlook->size,
+        [ALWAYS] = 1,
+        [HOW_FAR_AHEAD] = log(fmin(cycles, 3)) + 1, /* how far ahead */
+        [NEXT_STEP] = ahead + outlook->silence == 1,
+        [YOUTH] = 3 * youth(outlook->age, cycle),
+        [IN_FIRST_CYCLE] = outlook->age <= cycle,
+        [IN_TWO_CYCLES] = outlook->age <= 2 * cycle,
+        [NOISE] = outlook->noise + 3,
+        [OWN_CHANGE] =
+            5 * fabs(outlook->own.recent - outlook->keys.recent),          /* a change of its own */
+        [NEW_CHANGE] = 5 * fabs(outlook->own.recent - outlook->own.cycle), /* and a new one */
+        [STOPPED] = outlook->last < LOW,                                   /* it has stopped */
+        [FAR_FROM_MEAN] =
+            isnan(then) ? 0 : 2 * fmin(fabs(then - 1), 1), /* the season is far from the mean */
+        [SEASON_UNSEEN] = isnan(then),
+        [SIZE] = outlook->size,
     };
     static_assert(AFC_COUNT(values) == AFC_TRAITS);
     memcpy(traits, values, sizeof values);
@@ -174,60 +254,62 @@ static void find_terms(const AfcPoolOutlook *outlook, int ahead, double mean, do
     /* What the last cycle's change in capacity has done is already in the level. */
     double unforeseen = change.on_last_cycle - outlook->capacity.recent;
     const double values[] = {
-        0.2,
-        span * (outlook->history->is_seasonal ? 0.3 : 1), /* slow to learn, see fixed_growth */
-        10 * span * own.cycle * settled * steady,
-        5 * span * own.cycle,
-        5 * within * own.recent,
-        10 * span * own.earlier * settled,
-        10 * span * keys.cycle,
-        10 * within * keys.recent,
-        10 * span * keys.earlier,
-        5 * own.cycle,
-        5 * own.recent,
-        10 * keys.recent,
+        [BIAS] = 0.2,
+        [DRIFT] =
+            span * (outlook->history->is_seasonal ? 0.3 : 1), /* slow to learn, see fixed_growth */
+        [STEADY_OWN_TREND] = 10 * span * own.cycle * settled * steady,
+        [OWN_TREND] = 5 * span * own.cycle,
+        [RECENT_OWN_TREND] = 5 * within * own.recent,
+        [EARLIER_OWN_TREND] = 10 * span * own.earlier * settled,
+        [KEYS_TREND] = 10 * span * keys.cycle,
+        [RECENT_KEYS_TREND] = 10 * within * keys.recent,
+        [EARLIER_KEYS_TREND] = 10 * span * keys.earlier,
+        [OWN_SHIFT] = 5 * own.cycle,
+        [RECENT_OWN_SHIFT] = 5 * own.recent,
+        [RECENT_KEYS_SHIFT] = 10 * keys.recent,
         /* How new series ramp up. */
-        4 * young,
-        4 * maturing,
-        2 * (outlook->age == 1),
-        2 * (outlook->age == 0),
-        span * (outlook->noise + 3) / 2,
+        [YOUNG] = 4 * young,
+        [MATURING] = 4 * maturing,
+        [FIRST_PERIOD] = 2 * (outlook->age == 1),
+        [PLANNED] = 2 * (outlook->age == 0),
+        [NOISY_DRIFT] = span * (outlook->noise + 3) / 2,
         /* How load factors answer to capacity, and return to the siblings'. */
-        5 * change.on_last_cycle,
-        5 * unforeseen,
-        3 * change.on_usual,
-        3 * change.on_last,
-        5 * within * outlook->capacity.recent,
-        5 * within * outlook->over_siblings,
-        10 * young * outlook->over_siblings,
+        [SEATS_ON_LAST_CYCLE] = 5 * change.on_last_cycle,
+        [UNFORESEEN_SEATS] = 5 * unforeseen,
+        [SEATS_ON_USUAL] = 3 * change.on_usual,
+        [SEATS_ON_LAST] = 3 * change.on_last,
+        [RECENT_SEATS] = 5 * within * outlook->capacity.recent,
+        [FULLER_THAN_SIBLINGS] = 5 * within * outlook->over_siblings,
+        [YOUNG_AND_FULLER] = 10 * young * outlook->over_siblings,
         /* Small series grow faster, and new ones more so. */
-        0.5 * span * outlook->size,
-        within * fmin(outlook->size + 1, 0),
-        4 * maturing * fmin(outlook->size + 0.5, 0),
+        [DRIFT_BY_SIZE] = 0.5 * span * outlook->size,
+        [SMALL] = within * fmin(outlook->size + 1, 0),
+        [SMALL_AND_MATURING] = 4 * maturing * fmin(outlook->size + 0.5, 0),
         /* The latest values against the cycle's, with the season taken out. */
-        5 * latest,
-        5 * latest * within,
-        10 * latest * young,
+        [LATEST_SHIFT] = 5 * latest,
+        [LATEST_TREND] = 5 * latest * within,
+        [YOUNG_LATEST_SHIFT] = 10 * latest * young,
         /* Stronger or weaker seasons than the pool's, and last cycle's change in this season. */
-        5 * season * (outlook->age <= cycle),
-        5 * season * (outlook->age > cycle),
-        5 * turn,
-        5 * turn * within,
+        [YOUNG_SEASON] = 5 * season * (outlook->age <= cycle),
+        [SEASON] = 5 * season * (outlook->age > cycle),
+        [TURN_SHIFT] = 5 * turn,
+        [TURN_TREND] = 5 * turn * within,
         /* The room left on board: full routes fill added seats, and can't grow fuller. */
-        within * room,
-        room,
-        5 * room * change.on_last_cycle,
-        5 * room * unforeseen,
-        5 * room * within * own.recent,
-        5 * fabs(unforeseen),
-        3 * fabs(change.on_usual),
-        10 * room * within * outlook->pool.recent,
+        [ROOM_TREND] = within * room,
+        [ROOM_SHIFT] = room,
+        [ROOM_BY_SEATS] = 5 * room * change.on_last_cycle,
+        [ROOM_BY_UNFORESEEN] = 5 * room * unforeseen,
+        [ROOM_BY_OWN_GROWTH] = 5 * room * within * own.recent,
+        [ANY_UNFORESEEN_SEATS] = 5 * fabs(unforeseen),
+        [ANY_UNUSUAL_SEATS] = 3 * fabs(change.on_usual),
+        [ROOM_BY_POOL_GROWTH] = 10 * room * within * outlook->pool.recent,
         /* The leap day, and feasts that fall in another period than they did a cycle before. */
-        100 * moved.log_days,
-        3 * moved.feasts[0],
-        10 * moved.feasts[0] * (1 - steady), /* leisure routes are the less steady ones */
-        5 * moved.feasts[1],
-        5 * moved.feasts[2],
+        [LEAP_DAY] = 100 * moved.log_days,
+        [EASTER] = 3 * moved.feasts[0],
+        [LEISURE_EASTER] =
+            10 * moved.feasts[0] * (1 - steady), /* leisure routes are the less steady ones */
+        [LUNAR_NEW_YEAR] = 5 * moved.feasts[1],
+        [DIWALI] = 5 * moved.feasts[2],
     };
     static_assert(AFC_COUNT(values) == AFC_GROWTH_TERMS);
     for (int i = 0; i < AFC_GROWTH_TERMS; i++)
@@ -239,11 +321,11 @@ static void profile_traits(const AfcPoolOutlook *outlook, int p, double *traits)
     const AfcProfile *profile = &outlook->profile[p];
     bool is_borrowed = p >= AFC_SIBLINGS;
     const double values[] = {
-        2 * profile->gap,
-        2 * profile->evidence * profile->long_misfit,
-        2 * profile->gap * is_borrowed,
-        profile->evidence,
-        is_borrowed ? 2 / sqrt(1 + profile->siblings) : 0,
+        [GAP] = 2 * profile->gap,
+        [LONG_MISFIT] = 2 * profile->evidence * profile->long_misfit,
+        [BORROWED_GAP] = 2 * profile->gap * is_borrowed,
+        [EVIDENCE] = profile->evidence,
+        [FEW_SIBLINGS] = is_borrowed ? 2 / sqrt(1 + profile->siblings) : 0,
     };
     static_assert(AFC_COUNT(values) == AFC_PROFILE_TRAITS);
     memcpy(traits, values, sizeof values);
