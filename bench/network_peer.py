@@ -14,7 +14,7 @@ import lightgbm
 import numpy as np
 from numpy.typing import NDArray
 
-type Table = NDArray[np.float64]
+Table = NDArray[np.float64]
 
 YEAR = 12
 MONTHS_READ = 3 * YEAR

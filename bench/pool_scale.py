@@ -27,7 +27,8 @@ def make_routes(bench: Bench, count: int) -> None:
         INSERT INTO many_routes
         SELECT route % 300, route / 300, (
             SELECT series((date '2015-01-01' + t * interval '1 month')::date,
-                          round((1000 + route % 977 * 20) * (1 + 0.2 * sin(t * pi() / 6 + route % 300) + 0.1 * random())))
+                          round((1000 + route % 977 * 20)
+                                * (1 + 0.2 * sin(t * pi() / 6 + route % 300) + 0.1 * random())))
             FROM generate_series(CASE WHEN route % 5 = 0 THEN {MONTHS} - 2 - route % 23 ELSE 1 END, {MONTHS}) AS t)
         FROM generate_series(1, {count}) AS route""")
 

@@ -46,7 +46,7 @@ def score_peer(bench: Bench, job: Job, *, with_seats: bool) -> tuple[float, floa
         counted = np.isfinite(made + actual)
         if routes.seats is not None:
             flown = (routes.y * routes.seats)[:, origin - network_peer.YEAR : origin] > 0
-            counted &= flown.any(1)[:, None]
+            counted &= flown.sum(1, keepdims=True) > 0
         missed += np.abs(made - actual)[counted].sum()
         total += actual[counted].sum()
     return 100 * missed / total, seconds
@@ -93,7 +93,8 @@ def score_panel(bench: Bench, name: str, lag: int, series: str) -> tuple[str, st
         points AS MATERIALIZED (SELECT series_id, ts, forecast FROM given, forecast(s, {horizon})),
         deciles AS MATERIALIZED (
             SELECT series_id, q.* FROM given, forecast_quantiles(s, {horizon}, '{{.1,.2,.3,.4,.5,.6,.7,.8,.9}}') AS q)
-        SELECT (SELECT avg(abs(y - forecast) / scale) FROM points JOIN {rows} USING (series_id, ts) JOIN scales USING (series_id)),
+        SELECT (SELECT avg(abs(y - forecast) / scale) FROM points JOIN {rows} USING (series_id, ts)
+                JOIN scales USING (series_id)),
                (SELECT 2 * sum(abs((y - value) * ((y <= value)::int - probability))) / sum(abs(y))
                 FROM deciles JOIN {rows} USING (series_id, ts))""")[0]
     return f"{mase:.3f}", f"{loss:.4f}"
