@@ -72,7 +72,7 @@ static bool is_idle(const Search *search, int t)
 static bool repair(Search *search, AfcData plain)
 {
     int n = plain.n;
-    double count = afc_count_size(&search->data, 1) / search->unit;
+    double count = afc_count_size(&search->data, 1, AFC_NEARLY_WHOLE) / search->unit;
     search->operating = afc_read_operating(&plain, search->seasons, count > 0);
     double *flown = afc_copy(plain.y, (size_t)n);
     for (int t = 0; t < n; t++)
@@ -219,6 +219,7 @@ static AfcStatus run_on_repaired(const AfcModel *model, const Search *search, Af
 AfcStatus afc_find_anomalies(const AfcModel *model, const AfcData *data, double level,
                              AfcBounds bounds, AfcAnomalies *anomalies)
 {
+    AFC_TRY(afc_require_observations("anomalies", afc_count_known(data->y, data->n), 1));
     int opening = afc_zeros_before_opening(data);
     Search search = {.data = afc_slice(data, opening, data->n - opening, 0)};
     AfcForecast *expected = &anomalies->expected;

@@ -1,6 +1,6 @@
 -- What routes do: open, pause, merge and close. Each series is a formula, which gives the right answer, or real values with their sequel.
 \ir support/common.sql
-SELECT plan(38);
+SELECT plan(42);
 
 CREATE FUNCTION monthly(y float8[]) RETURNS date_series
     RETURN (SELECT series(month_of(t::int), value) FROM unnest(y) WITH ORDINALITY AS given (value, t));
@@ -52,7 +52,12 @@ FROM forecast(planted('CASE WHEN t BETWEEN 65 AND 70 THEN 0 ELSE y END', 71), 1)
 SELECT is_close(forecast, 200, 10, 'and so does a daily one') FROM forecast(daily('CASE WHEN t BETWEEN 331 AND 395 THEN 0 ELSE y END', 400), 1);
 SELECT is_close(max(abs(forecast - 200 * ((399 + step) % 7 IN (1, 3, 5))::int)), 0, 40, 'daily becomes three a week')
 FROM forecast(daily('CASE WHEN t <= 385 OR t % 7 IN (1, 3, 5) THEN y ELSE 0 END', 399), 7);
-SELECT is_close(max(abs(forecast - 200 * (step % 2))), 0, 10, 'every other day') FROM forecast(daily('t % 2 * y', 300), 6);
+SELECT is_close(max(abs(forecast - 200 * ((300 + step) % k = 0)::int)), 0, 10, format('one day in %s', k))
+FROM unnest('{2,3,10}'::int[]) AS k, forecast(daily(format('(t %% %s = 0)::int * y', k), 300), 10) GROUP BY k;
+SELECT ok(lower = 0 AND forecast > 500, 'a young and erratic route may close')
+FROM forecast(monthly('{700,1100,800,1200,900}'), 9) WHERE step = 9;
+SELECT fails_like($$SELECT anomalies(capacity(series(month_of(t), NULL::float8, 100))) FROM generate_series(1, 9) AS t$$,
+                  '%observation%', 'a planned route has no anomalies to look for');
 SELECT cmp_ok(upper, '>', 0.9 * base(17), 'a summer route may come back after its first winter')
 FROM forecast(planted('CASE WHEN t % 12 BETWEEN 5 AND 10 THEN y ELSE 0 END', 16), 1);
 SELECT ok(min(forecast) > 8000 AND min(note) NOT LIKE '%season%zero%', 'a charter before a launch makes no season (a route in India, DGCA)')

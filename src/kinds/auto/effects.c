@@ -29,7 +29,7 @@ AFC_DEFINE_RECORD(afc_effects_record, AfcEffects, effects_fields);
 
 AfcStatus afc_design(const AfcData *data, double unit, AfcHolidays holidays, AfcDesign *design)
 {
-    *design = (AfcDesign){.data = *data, .count = afc_count_size(data, unit)};
+    *design = (AfcDesign){.data = *data, .count = afc_count_size(data, unit, AFC_NEARLY_WHOLE)};
     design->calendar = afc_calendar_applies(data->step) ? afc_calendar_columns(data) : nullptr;
     return afc_holiday_columns(holidays, data, &design->holidays);
 }
@@ -142,10 +142,12 @@ AfcEffectSums afc_sum_effects(const AfcEffects *effects, const AfcDesign *design
         afc_check_interrupts();
         for (int t = 0; t < length; t++) {
             sums.regressors[t] += weight * afc_entering(effects, j, x[t]);
-            /* Below the least x seen, y follows the power's tangent, which has no pole at 0. */
-            if (is_logged(effects, j) && x[t] < effects->least.at[j])
-                sums.regressors[t] +=
-                    log(fmax(1 + weight * (x[t] / effects->least.at[j] - 1), 1e-20));
+            if (!(is_logged(effects, j) && x[t] < effects->least.at[j]))
+                continue;
+            /* Below the least x seen, a power under 1 follows its tangent, which has no pole. */
+            double ratio = x[t] / effects->least.at[j];
+            double factor = weight > 1 ? pow(fmax(ratio, 0), weight) : 1 + weight * (ratio - 1);
+            sums.regressors[t] += log(fmax(factor, 1e-300));
         }
     }
     return sums;

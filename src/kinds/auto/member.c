@@ -1,6 +1,6 @@
 #include "kinds/auto/member.h"
 
-#include "kinds/auto/guide.h"
+#include "kinds/auto/course.h"
 #include "kinds/auto/structural.h"
 #include "numeric/stats/summary.h"
 
@@ -49,8 +49,8 @@ static const double *course_of(const AfcMember *member, const AfcClean *clean, c
         return nullptr;
     const double *z = afc_scaled(member->scale, clean->filled, data->n);
     return member->method == AFC_BY_YEAR
-               ? afc_year_guide(z, clean->usual, data)
-               : afc_cycle_guide(z, data->n, data->horizon, member->cycle);
+               ? afc_year_course(z, clean->usual, data)
+               : afc_cycle_course(z, data->n, data->horizon, member->cycle);
 }
 
 static AfcMixtureInput mixture_input(const AfcMember *member, const AfcClean *clean,
@@ -123,7 +123,7 @@ AfcPrediction afc_member_fit(AfcMember *member, const AfcClean *clean, const Afc
     int n = data->n, period = afc_filtered_period(seasons);
     AfcPrediction fits = {};
     if (member->method == AFC_BY_LAGS) {
-        member->lagged.at = AFC_NEW(AfcLags, member->lagged.count = 1);
+        member->lagged = (typeof(member->lagged)){1, AFC_NEW(AfcLags, 1)};
         if (afc_lags_fit(member->lagged.at, afc_scaled(member->scale, clean->filled, n),
                          clean->known, n, seasons))
             fits = afc_member_run(member, clean, data);
@@ -136,7 +136,7 @@ AfcPrediction afc_member_fit(AfcMember *member, const AfcClean *clean, const Afc
     AfcMixtureInput input = mixture_input(member, clean, course, n);
     if (course && afc_count_known(input.z, n) < FEWEST_FITTED)
         return fits;
-    member->mixture.at = AFC_NEW(AfcMixture, member->mixture.count = 1);
+    member->mixture = (typeof(member->mixture)){1, AFC_NEW(AfcMixture, 1)};
     afc_mixture_fit(member->mixture.at, input, period,
                     clean->frequency == AFC_MORE_OFTEN ? FINE_DRAWS : DRAWS, &fits);
     restore(member, course, fits.mean, n);

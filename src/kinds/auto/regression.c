@@ -127,6 +127,11 @@ static void store(AfcEffects *effects, const AfcSystem *system, const double *si
         else if (!is_redundant)
             effects->regressors.at[j] = system->weights[j] / sizes[j] + is_elasticity(effects);
     }
+    /* An elasticity within two standard errors of 1 is 1, and from four on it is its estimate. */
+    if (is_elasticity(effects) && system->errors[0] > 0)
+        effects->regressors.at[0] =
+            1 + system->weights[0] *
+                    afc_clamp(fabs(system->weights[0]) / system->errors[0] / 2 - 1, 0, 1);
     for (int i = 0; covariance && i < regressors; i++)
         for (int j = 0; j < regressors; j++)
             effects->correlations.at[i * regressors + j] = fmin(
@@ -277,7 +282,10 @@ AfcEffects afc_fit_effects(AfcDesign *design, AfcSeasons seasons, bool wants_err
         /* Shares suit holidays and a lone measure of size. Else users expect so much for each x. */
         bool expects_shares = data->regressors == 0 || is_elasticity(&effects);
         double evidence = gain * afc_max(known - 2 * data->regressors, 0);
-        if (!(evidence > (expects_shares ? -DECISIVE_EVIDENCE / 2 : DECISIVE_EVIDENCE)))
+        double needed = expects_shares ? -DECISIVE_EVIDENCE / 2 : DECISIVE_EVIDENCE;
+        if (is_elasticity(&effects) && effects.regressors.at[0] == 1)
+            needed = -3 * DECISIVE_EVIDENCE;
+        if (!(evidence > needed))
             effects = additive;
     }
     estimate_in_scope(&effects, round, GROSS_NOISE);

@@ -4,10 +4,12 @@
 #include "numeric/stats/summary.h"
 
 constexpr double LEAST_FREEDOM = 3.0;
-constexpr double HALVING_SHARE = 0.03;  /* of events among the values, which halves the freedom */
-constexpr double MODERATE_SPREAD = 0.5; /* of the value */
-constexpr double COVERED_CHANCE = 0.1;  /* an outcome this likely is inside a 95% interval */
-constexpr double REVERSAL_CHANCE = 0.1; /* that a new shift is undone within a year */
+constexpr double HALVING_SHARE = 0.03;   /* of events among the values, which halves the freedom */
+constexpr double MODERATE_SPREAD = 0.75; /* of the value */
+constexpr double COVERED_CHANCE = 0.1;   /* an outcome this likely is inside a 95% interval */
+constexpr double REVERSAL_CHANCE = 0.1;  /* that a new shift is undone within a year */
+constexpr double EARLY_CLOSING = 0.12;   /* the share of new, erratic routes that soon close */
+constexpr double ERRATIC = 0.15;         /* a one-step error, over the level */
 constexpr int FEW_VALUES = 8;
 
 /* A window of the data, and the forecast of its cleaned history. */
@@ -119,6 +121,8 @@ static double tamed(double deviation, double value, double power)
 /*
  * The members forecast the course. If the last value has left it, the forecast goes part of the way
  * to where that value leads, and the interval takes in both. A recent shift may yet be undone.
+ *
+ *   centre = course + (departed - course) * sum over onset and shock of P(cause) * share that lasts
  */
 static Outlook outlook_of(const Window *window, int t)
 {
@@ -159,6 +163,18 @@ static Outlook outlook_of(const Window *window, int t)
     return outlook;
 }
 
+/* The probability that a young and erratic monthly series has closed by slot t. */
+static double early_closing(const Window *window, int t)
+{
+    const AfcClean *clean = &window->clean;
+    if (t < clean->n || clean->frequency != AFC_EACH_MONTH || !clean->scale.logarithmic)
+        return 0;
+    double noise = window->prediction.deviation[clean->n] / window->prediction.mean[clean->n];
+    double youth = fmax(1 - window->last / 24.0, 0),
+           erratic = fmin(fmax(noise / ERRATIC - 0.25, 0), 1);
+    return EARLY_CLOSING * youth * erratic * -expm1((window->last - t) / 6.0);
+}
+
 static void write_slot(const Window *window, int t, AfcPath *path)
 {
     const AfcClean *clean = &window->clean;
@@ -184,8 +200,8 @@ static void write_slot(const Window *window, int t, AfcPath *path)
     path->value[slot] = unit * share * centre;
     path->spread[slot] = unit * (below + above) / 2;
     path->skew[slot] = above + below > 0 ? (above - below) / (above + below) : 0;
-    path->zero[slot] = 1 - operating->chance[t];
-    path->centre[slot] = operating->chance[t] < 1 ? unit * centre : NAN;
+    path->zero[slot] = fmax(1 - operating->chance[t], early_closing(window, t));
+    path->centre[slot] = path->zero[slot] > 0 ? unit * centre : NAN;
     if (t < clean->n)
         path->set_aside[slot] = !isnan(clean->events.course[t]) && clean->events.trust[t] < 0.5;
     if (path->want != AFC_WANT_COMPONENTS || isnan(centre))
@@ -266,7 +282,7 @@ AfcStatus afc_auto_run(const AfcModel *model, const AfcData *data, AfcPath *path
         path->memory[j] = memory[j] / memory[0];
     path->power = window.power;
     path->freedom = window.freedom;
-    path->is_count = window.design.count > 0;
+    path->is_count = afc_count_size(&window.history, state->unit, 1e-12) > 0;
     write_unfinished(&window, path);
     path->has_seasonal = true;
     afc_auto_title(model, path);

@@ -152,6 +152,10 @@ static void solve_leap_day(AfcSystem *system, int column)
 /* Group by group; a second round lets those that were kept allow for each other. */
 void afc_solve_calendar(AfcSystem *system, int first, bool by_length, bool wants_errors)
 {
+    /* The last period may be unfinished, and nothing yet tells that from a feast. */
+    system->residual[system->n - 1] = 0;
+    for (int j = first; j < first + AFC_CALENDAR_COLUMNS; j++)
+        afc_column_of(system, j)[system->n - 1] = 0;
     bool dropped[AFC_CALENDAR_GROUPS] = {};
     for (int round = 0; round < 2; round++) {
         for (int g = AFC_CALENDAR_GROUPS - 1; g > AFC_LEAP_DAY; g--)

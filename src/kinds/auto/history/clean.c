@@ -7,15 +7,15 @@
 constexpr double LONG_CYCLE_NOISE = 0.12;
 constexpr int BLOCKS_IN_YEAR = 13;
 
-double afc_count_size(const AfcData *data, double unit)
+double afc_count_size(const AfcData *data, double unit, double tolerance)
 {
     int known = 0, small = 0;
     for (int t = 0; t < data->n; t++) {
         double y = data->y[t] * unit;
-        if (y < 0 || fabs(y - round(y)) > 1e-12 * y)
+        if (y < 0 || fabs(y - round(y)) > tolerance * y)
             return 0;
         known += y > 0;
-        small += y > 0 && y < AFC_SMALL_COUNT + 0.5;
+        small += y > 0 && y < AFC_SMALL_COUNT;
     }
     return 2 * small > known ? 1 / unit : 0;
 }

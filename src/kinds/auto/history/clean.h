@@ -21,8 +21,8 @@ typedef struct AfcClean {
     double *recurring; /* over the horizon too: the effect of days that stand out every year */
 } AfcClean;
 
-/* The value of y that stands for 1, if y is made of small counts of it; else 0. */
-double afc_count_size(const AfcData *data, double unit);
+/* The value of y that stands for 1, if y is small counts of it, each within a share; else 0. */
+double afc_count_size(const AfcData *data, double unit, double tolerance);
 
 /*
  * The data's last value need not be known, but one must be; so is one of the result's. See

@@ -1,6 +1,8 @@
 /* Tells the reader what was more likely than not an event. */
 #include "kinds/auto/history/clean.h"
 
+#include "numeric/stats/summary.h"
+
 constexpr int EVENTS_NAMED = 3;
 
 const char *const afc_event_names[] = {nullptr, "spike", "shift", "shock"};
@@ -59,8 +61,9 @@ void afc_note_events(const AfcClean *clean, const AfcOperating *operating, const
                      AfcPath *path)
 {
     if (operating->closed_from < data->n) {
-        afc_path_note(path, "zero since %s: taken as closed",
-                      afc_label(data, operating->closed_from));
+        bool resumes = afc_magnitude(operating->share + data->n, data->horizon) > AFC_NEGLIGIBLE;
+        afc_path_note(path, "zero since %s: %s", afc_label(data, operating->closed_from),
+                      resumes ? "it may resume" : "taken as closed");
         return;
     }
     if (operating->is_seasonal)

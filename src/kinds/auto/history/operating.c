@@ -12,6 +12,7 @@ constexpr int FEWEST_COUNTS = 24;     /* that show small counts to have opened, 
 constexpr int MOST_TRIALS =
     2; /* periods with a trifle of traffic, such as a charter, before an opening */
 constexpr double TRIAL_SIZE = 0.02; /* of the greatest value */
+constexpr int LONGEST_ROTATION = 28;
 constexpr int MOST_PREDICTORS = 7;
 
 static bool is_traffic(double value)
@@ -62,7 +63,8 @@ int afc_zeros_before_opening(const AfcData *data)
     int run = longest_zero_run(data->y, 0, first), counts = 0;
     for (int t = first; t < end; t++)
         counts += is_traffic(data->y[t]);
-    if (counts < FEWEST_COUNTS && greatest <= AFC_SMALL_COUNT && greatest == round(greatest))
+    if (counts < FEWEST_COUNTS && greatest <= AFC_SMALL_COUNT &&
+        fabs(greatest - round(greatest)) <= AFC_NEARLY_WHOLE * greatest)
         return 0;
     return least == 0 && is_beyond_chance(run, data->y, first, end, OPENING_CHANCE) ? first : 0;
 }
@@ -90,13 +92,27 @@ static void add_predictor(Filter *filter, int cycle, double discount, double pri
         cycle, discount, prior, prior, AFC_NEW(double, cycle), AFC_NEW(double, cycle), 1};
 }
 
+/* The lag at which the latest zeros repeat best, as for a flight every third day. */
+static int find_rotation(const AfcData *data)
+{
+    int best = 2, fewest = INT_MAX, longest = afc_min(LONGEST_ROTATION, data->n / 6);
+    for (int lag = 2; lag <= longest; lag++) {
+        int unlike = 0;
+        for (int t = afc_max(longest, data->n - 8 * LONGEST_ROTATION); t < data->n; t++)
+            unlike += (data->y[t] == 0) != (data->y[t - lag] == 0);
+        best = unlike < fewest ? lag : best;
+        fewest = afc_min(fewest, unlike);
+    }
+    return best;
+}
+
 static Filter begin_filter(const AfcData *data, AfcSeasons seasons, bool is_count)
 {
     Filter filter = {.months = fmin(afc_step_days(data->step) / 30, 1)};
     double seasonal = exp(-1 + (SEASONAL_ODDS + is_count * COUNT_ODDS) * filter.months);
     add_predictor(&filter, 1, SHORT_MEMORY, 1);
     add_predictor(&filter, 1, pow(LONG_MEMORY, sqrt(filter.months)), 1);
-    add_predictor(&filter, 2, SHORT_MEMORY, EXCEPTION * seasonal);
+    add_predictor(&filter, find_rotation(data), SHORT_MEMORY, EXCEPTION * seasonal);
     for (int cycle = seasons.period, i = 0;
          cycle > 1 && i < 1 + (seasons.long_period > seasons.period); i++) {
         add_predictor(&filter, cycle, SEASON_MEMORY, seasonal);
@@ -241,7 +257,7 @@ AfcOperating afc_read_operating(const AfcData *data, AfcSeasons seasons, bool is
         if (t == n - 1) {
             result.is_seasonal = seasonal > 0.75;
             result.is_intermittent =
-                !result.is_seasonal && predicted(&filter.predictors[1], t) < 0.75;
+                !result.is_seasonal && if_open < 0.85 && predicted(&filter.predictors[1], t) < 0.75;
         }
     }
     /* Backward: a stop that is going on at the next slot began there, or was going on here. */

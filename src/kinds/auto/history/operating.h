@@ -8,7 +8,8 @@
 
 #include "kinds/auto/history/seasons.h"
 
-constexpr double AFC_SMALL_COUNT = 20;
+constexpr double AFC_SMALL_COUNT = 20.5;
+constexpr double AFC_NEARLY_WHOLE = 0.005; /* a share, so that a trace of noise changes no model */
 
 /* The slots before an opening: a first run of zeros longer than any later one. */
 int afc_zeros_before_opening(const AfcData *data);
