@@ -19,9 +19,12 @@ static AfcTreeExamples three_groups(double **x, double **y)
     return (AfcTreeExamples){.n = N, .inputs = 2, .x = *x, .stride = N, .y = *y};
 }
 
+constexpr AfcBoosting USUAL = {
+    .trees = 100, .leaves = 31, .rate = 0.1, .leaf_rows = 20, .bins = 255, .patience = 20};
+
 static AfcTrees converged(const AfcTreeExamples *examples, AfcTreeLoss loss)
 {
-    AfcBoosting settings = AFC_USUAL_BOOSTING;
+    AfcBoosting settings = USUAL;
     settings.loss = loss;
     settings.rate = 0.5;
     AfcTrees trees = afc_boost(examples, &settings).trees;
@@ -48,24 +51,6 @@ static void each_loss_finds_its_own_centre(void **)
             assert_close(at(&trees, group), (1 + group) * (loss == AFC_TREE_ABSOLUTE ? 0.1 : 0.15),
                          1e-5);
     }
-}
-
-static void weights_and_offsets_count(void **)
-{
-    double *x, *y, *weights = AFC_NEW(double, N);
-    AfcTreeExamples examples = three_groups(&x, &y);
-    examples.n = 3000;
-    examples.inputs = 1;
-    examples.weights = weights;
-    examples.offsets = afc_filled(5, N);
-    for (int i = 0; i < N; i++) {
-        y[i] = x[i] + (i / 3 % 2) * 4;
-        weights[i] = i / 3 % 2 ? 3 : 1;
-    }
-    AfcTrees means = converged(&examples, AFC_TREE_SQUARED);
-    AfcTrees medians = converged(&examples, AFC_TREE_ABSOLUTE);
-    assert_close(at(&means, 2), 2 + 3 - 5, 1e-4);
-    assert_close(at(&medians, 2), 2 + 4 - 5, 1e-4);
 }
 
 static void missing_values_are_learned_or_averaged(void **)
@@ -104,7 +89,7 @@ static void held_out_rows_stop_the_learning_of_noise(void **)
 {
     AfcRandom random = {2};
     AfcTreeExamples examples = {N, 5, draw(&random, 5 * N, 1), N, .y = draw(&random, N, 1)};
-    AfcBoosting settings = AFC_USUAL_BOOSTING;
+    AfcBoosting settings = USUAL;
     settings.held_out = 1000;
     AfcBoosted boosted = afc_boost(&examples, &settings);
     assert_true(boosted.trees.roots.count < 10);
@@ -121,8 +106,7 @@ static void every_width_gives_the_same_bits(void **)
         x[N + i] = i % 7 ? x[N + i] : NAN;
     }
     AfcTreeExamples examples = {N, 11, x, N, (bool[11]){true}, y};
-    AfcBoosting settings = {AFC_TREE_LOGISTIC, 10, 31, 0.1, 20, 255, .halves = true,
-                            .thresholds = 3};
+    AfcBoosting settings = {AFC_TREE_LOGISTIC, 10, 31, 0.1, 20, 255, .thresholds = 3};
     AfcTrees widest = afc_boost(&examples, &settings).trees;
     for (int lanes = 2; lanes <= AFC_MAX_LANES; lanes *= 2) {
         afc_choose_lanes(lanes);
@@ -165,21 +149,20 @@ static void unsafe_trees_are_refused(void **)
     }
 }
 
-static void the_median_has_half_the_weight_below_it(void **)
+static void a_median_has_half_on_each_side(void **)
 {
     AfcRandom random = {4};
-    for (int count = 1; count < 200; count++) {
-        AfcWeighted items[200];
+    for (int count = 1; count <= 200; count++) {
+        double values[200];
         for (int i = 0; i < count; i++)
-            items[i] =
-                (AfcWeighted){afc_random_below(&random, 20), 1 + afc_random_below(&random, 9)};
-        double median = afc_weighted_median(items, count), below = 0, up_to = 0, all = 0;
+            values[i] = afc_random_below(&random, 20);
+        double median = afc_lower_median(values, count);
+        int below = 0, up_to = 0;
         for (int i = 0; i < count; i++) {
-            below += items[i].weight * (items[i].value < median);
-            up_to += items[i].weight * (items[i].value <= median);
-            all += items[i].weight;
+            below += values[i] < median;
+            up_to += values[i] <= median;
         }
-        assert_true(below < all / 2 && up_to >= all / 2);
+        assert_true(2 * below < count && 2 * up_to >= count);
     }
 }
 
@@ -187,13 +170,12 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_loss_finds_its_own_centre),
-        cmocka_unit_test(weights_and_offsets_count),
         cmocka_unit_test(missing_values_are_learned_or_averaged),
         cmocka_unit_test(one_split_divides_categories_in_any_order),
         cmocka_unit_test(held_out_rows_stop_the_learning_of_noise),
         cmocka_unit_test(every_width_gives_the_same_bits),
         cmocka_unit_test(unsafe_trees_are_refused),
-        cmocka_unit_test(the_median_has_half_the_weight_below_it),
+        cmocka_unit_test(a_median_has_half_on_each_side),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -146,7 +146,6 @@ static AfcBoosting settings_for(const Options *options, int rows, bool in_time)
                             .held_out = rows < FEW_ROWS ? 0 : grown(HELD_OUT, rows),
                             .patience = (int)ceil(PATIENT_RATE / options->rate),
                             .seed = (uint64_t)options->seed,
-                            .refits = true,
                             .thresholds = grown(THRESHOLDS, rows),
                             .spreads_held_out = !in_time};
     if (options->trees == AFC_UNSET)

@@ -59,6 +59,16 @@ void afc_cholesky_solve(const double *factor, int n, double *sides, int columns)
         solve_from(factor, n, 0, sides + (size_t)j * n);
 }
 
+bool afc_ridge_solve(double *gram, int n, const double *ridge, double *side)
+{
+    for (size_t j = 0; j < (size_t)n; j++)
+        gram[j * n + j] += ridge[j];
+    if (!afc_cholesky(gram, n))
+        return false;
+    afc_cholesky_solve(gram, n, side, 1);
+    return true;
+}
+
 void afc_cholesky_invert(double *factor, int n)
 {
     AfcScope *scope = afc_scope_open();

@@ -18,6 +18,12 @@ bool afc_cholesky(double *matrix, int n);
 /* Overwrites the `columns` right-hand sides with the solutions. */
 void afc_cholesky_solve(const double *factor, int n, double *sides, int columns);
 
+/*
+ * Ridge regression from its normal equations: solves (gram + diag(ridge)) b = side. The side
+ * becomes b, and the gram its factor. False as for afc_cholesky.
+ */
+bool afc_ridge_solve(double *gram, int n, const double *ridge, double *side);
+
 /* Overwrites the factor with the whole inverse of the matrix. */
 void afc_cholesky_invert(double *factor, int n);
 

@@ -24,12 +24,12 @@ double afc_autoregression_fit(const double *z, const double *known, int n, AfcIn
     }
     double *gram = AFC_NEW(double, columns *columns);
     afc_gram(x, rows, rows, columns, gram);
+    double *ridge = AFC_NEW(double, columns);
     for (int j = 0; j < columns; j++)
-        gram[j * columns + j] *= 1 + RIDGE;
-    if (!afc_cholesky(gram, columns))
-        return NAN;
+        ridge[j] = RIDGE * gram[j * columns + j];
     afc_column_dots(x, rows, rows, columns, y, weights);
-    afc_cholesky_solve(gram, columns, weights, 1);
+    if (!afc_ridge_solve(gram, columns, ridge, weights))
+        return NAN;
     for (int j = 0; j < columns; j++)
         afc_axpy(-weights[j], x + (size_t)j * (size_t)rows, y, rows);
     return sqrt(afc_dot(y, y, rows) / (rows - columns));

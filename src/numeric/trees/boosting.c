@@ -39,13 +39,13 @@ typedef struct Booster {
     uint64_t *trained; /* a bit for each row that is not held out */
     AfcInts held_out;
     double unit; /* of y, which keeps its squares in range */
-    double *y, *scores, *weights;
+    double *y, *scores;
     AfcBinned binned;
     AfcGrower grower;
     AfcDerivativeSizes scale;
     double dispersion; /* as in AfcSplitter */
     AfcRandom random;
-    AfcWeighted *residuals; /* room for the medians */
+    double *residuals; /* room for the medians */
 } Booster;
 
 static bool scores_are_in_y_units(AfcTreeLoss loss)
@@ -56,11 +56,6 @@ static bool scores_are_in_y_units(AfcTreeLoss loss)
 static double score_unit(const Booster *booster)
 {
     return scores_are_in_y_units(booster->settings->loss) ? booster->unit : 1;
-}
-
-static double weight_of(const Booster *booster, int row)
-{
-    return booster->weights ? booster->weights[row] : 1;
 }
 
 static bool is_trained(const Booster *booster, int row)
@@ -92,33 +87,28 @@ static double *padded_copy(const Booster *booster, const double *values, double 
     return copy;
 }
 
-/* The constant that, added to the scores, has the least loss; for log odds, nearly. */
+/* The constant score with the least loss. */
 static double best_constant(const Booster *booster)
 {
     AfcTreeLoss loss = booster->settings->loss;
-    if (loss == AFC_TREE_ABSOLUTE) {
-        int count = 0;
-        for (int i = 0; i < booster->n; i++)
-            if (is_trained(booster, i))
-                booster->residuals[count++] =
-                    (AfcWeighted){booster->y[i] - booster->scores[i], weight_of(booster, i)};
-        return afc_weighted_median(booster->residuals, count);
-    }
-    double weight = 0, actual = 0, expected = 0, at_zero = afc_score_to_y(loss, 0);
+    double sum = 0;
+    int count = 0;
     for (int i = 0; i < booster->n; i++) {
         if (!is_trained(booster, i))
             continue;
-        double score = booster->scores[i];
-        weight += weight_of(booster, i);
-        actual += weight_of(booster, i) * booster->y[i];
-        expected += weight_of(booster, i) * (score == 0 ? at_zero : afc_score_to_y(loss, score));
+        if (loss == AFC_TREE_ABSOLUTE)
+            booster->residuals[count] = booster->y[i];
+        sum += booster->y[i];
+        count++;
     }
+    if (loss == AFC_TREE_ABSOLUTE)
+        return afc_lower_median(booster->residuals, count);
+    double mean = sum / count;
     if (loss == AFC_TREE_SQUARED)
-        return (actual - expected) / weight;
-    double least = LEAST_MEAN * weight, ratio = fmax(actual, least) / fmax(expected, DBL_MIN);
+        return mean;
     if (loss == AFC_TREE_POISSON)
-        return log(ratio);
-    return log(ratio * fmax(weight - expected, least) / fmax(weight - actual, least));
+        return log(fmax(mean, LEAST_MEAN));
+    return log(fmax(mean, LEAST_MEAN) / fmax(1 - mean, LEAST_MEAN));
 }
 
 /* False if there is nothing left to learn. */
@@ -128,8 +118,8 @@ static bool differentiate(Booster *booster)
         afc_check_interrupts();
         AfcDerivativeSizes *scale = &booster->scale;
         AfcDerivativeSizes sums = AFC_DISPATCH(afc_differentiate)(
-            booster->settings->loss, booster->y, booster->scores, booster->weights,
-            afc_padded(booster->n), *scale, booster->grower.derivatives);
+            booster->settings->loss, booster->y, booster->scores, afc_padded(booster->n), *scale,
+            booster->grower.derivatives);
         if (!(sums.gradient > ROUNDING * booster->n && sums.hessian > ROUNDING) ||
             !isfinite(sums.gradient + sums.hessian))
             return false;
@@ -143,15 +133,6 @@ static bool differentiate(Booster *booster)
         *scale = (AfcDerivativeSizes){PACKED_SUM / sums.gradient, PACKED_SUM / sums.hessian};
         if (scale->hessian > 1)
             scale->hessian = floor(scale->hessian);
-    }
-}
-
-/* Friedman, "Stochastic Gradient Boosting". */
-static void draw_sample(Booster *booster)
-{
-    for (int word = 0; word < booster->binned.words; word++) {
-        uint64_t drawn = booster->settings->halves ? afc_random_bits(&booster->random) : UINT64_MAX;
-        booster->grower.sample[word] = booster->trained[word] & drawn;
     }
 }
 
@@ -206,14 +187,13 @@ static void median_steps(Booster *booster, double *by_slot)
             if (leaf->wait-- > 0)
                 continue;
             leaf->wait = leaf->stride - 1;
-            booster->residuals[leaf->next++] =
-                (AfcWeighted){booster->y[i] - booster->scores[i], weight_of(booster, i)};
+            booster->residuals[leaf->next++] = booster->y[i] - booster->scores[i];
         }
     }
     for (int slot = 0; slot < grower->most_leaves; slot++)
         if (leaves[slot].next > leaves[slot].first)
-            by_slot[slot] = afc_weighted_median(booster->residuals + leaves[slot].first,
-                                                leaves[slot].next - leaves[slot].first);
+            by_slot[slot] = afc_lower_median(booster->residuals + leaves[slot].first,
+                                             leaves[slot].next - leaves[slot].first);
 }
 
 static double row_loss(AfcTreeLoss loss, double y, double score)
@@ -232,14 +212,12 @@ static double row_loss(AfcTreeLoss loss, double y, double score)
 
 static double held_out_loss(const Booster *booster)
 {
-    double sum = 0, weight = 0;
+    double sum = 0;
     for (int k = 0; k < booster->held_out.count; k++) {
         int i = booster->held_out.at[k];
-        sum += weight_of(booster, i) *
-               row_loss(booster->settings->loss, booster->y[i], booster->scores[i]);
-        weight += weight_of(booster, i);
+        sum += row_loss(booster->settings->loss, booster->y[i], booster->scores[i]);
     }
-    return sum / weight;
+    return sum / booster->held_out.count;
 }
 
 static void add_gains(const Booster *booster, double *gains)
@@ -257,7 +235,8 @@ static bool add_tree(Booster *booster, AfcBoosted *boosted)
     if (booster->binned.input_count == 0 || !differentiate(booster))
         return false;
     double steps[AFC_MAX_LEAVES] = {};
-    draw_sample(booster);
+    memcpy(booster->grower.sample, booster->trained,
+           (size_t)booster->binned.words * sizeof(uint64_t));
     afc_grow(&booster->grower, booster->dispersion);
     if (booster->settings->loss == AFC_TREE_ABSOLUTE)
         median_steps(booster, steps);
@@ -298,10 +277,8 @@ static void set_up(Booster *booster, const AfcTreeExamples *examples, const AfcB
     hold_out(booster, settings->held_out);
     booster->y = padded_copy(booster, examples->y, booster->unit);
     booster->scores = afc_aligned((size_t)booster->padded);
-    if (examples->weights)
-        booster->weights = padded_copy(booster, examples->weights, afc_mean(examples->weights, n));
     if (settings->loss == AFC_TREE_ABSOLUTE)
-        booster->residuals = AFC_NEW(AfcWeighted, n);
+        booster->residuals = AFC_NEW(double, n);
     booster->grower = afc_grower_new(&booster->binned, settings);
 }
 
@@ -310,12 +287,9 @@ static void start(Booster *booster, const AfcTreeExamples *examples, AfcBoosted 
 {
     AfcTreeLoss loss = booster->settings->loss;
     double unit = score_unit(booster);
-    for (int i = 0; i < booster->padded; i++)
-        booster->scores[i] =
-            examples->offsets ? examples->offsets[afc_min(i, booster->n - 1)] / unit : 0;
     double constant = best_constant(booster);
     for (int i = 0; i < booster->padded; i++)
-        booster->scores[i] += constant;
+        booster->scores[i] = constant;
     AfcTrees *trees = &boosted->trees;
     trees->base = scores_are_in_y_units(loss) ? constant * unit : constant + log(booster->unit);
     trees->loss = loss;
@@ -333,7 +307,7 @@ static AfcBoosted stop_early(Booster *booster, AfcBoosted *grown, int most)
     AfcBoosted best = {grown->trees, AFC_NEW(double, inputs), held_out_loss(booster)};
     double least = best.held_out_loss;
     /* Few rows judge poorly, and too few trees do more harm than too many. */
-    double tolerance = settings->refits ? 1.0 / settings->held_out : 0;
+    double tolerance = 1.0 / settings->held_out;
     while (grown->trees.roots.count < most &&
            grown->trees.roots.count - best.trees.roots.count < settings->patience &&
            add_tree(booster, grown)) {
@@ -376,14 +350,11 @@ AfcBoosted afc_boost(const AfcTreeExamples *examples, const AfcBoosting *setting
     AfcBoosted boosted = {afc_room_for_trees(&booster.grower, settings->trees),
                           AFC_NEW(double, examples->inputs), NAN};
     start(&booster, examples, &boosted);
-    if (settings->held_out > 0 && !settings->refits) {
-        boosted = stop_early(&booster, &boosted, settings->trees);
-    } else {
-        int count =
-            settings->held_out > 0 ? choose_count(&booster, examples, &boosted) : settings->trees;
-        while (boosted.trees.roots.count < count && add_tree(&booster, &boosted))
-            continue;
-    }
+    int count = settings->trees;
+    if (settings->held_out > 0)
+        count = choose_count(&booster, examples, &boosted);
+    while (boosted.trees.roots.count < count && add_tree(&booster, &boosted))
+        continue;
     afc_store_cuts(&booster.binned, &boosted.trees);
     return boosted;
 }

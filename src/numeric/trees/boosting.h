@@ -15,9 +15,7 @@ typedef struct AfcTreeExamples {
     int stride;
     /* For each input, or nullptr. A value outside [0, AFC_MAX_CATEGORIES) counts as missing. */
     const bool *is_category;
-    const double *y;       /* finite, and in the loss's range */
-    const double *weights; /* above 0; nullptr if all are equal */
-    const double *offsets; /* scores to start from, which the caller adds again; or nullptr */
+    const double *y; /* finite, and in the loss's range */
 } AfcTreeExamples;
 
 typedef struct AfcBoosting {
@@ -25,15 +23,13 @@ typedef struct AfcBoosting {
     int trees;        /* at most */
     int leaves;       /* in a tree, at most */
     double rate;      /* the share of each tree's step that is taken */
-    int leaf_rows;    /* the fewest in a leaf, judged by their weight */
+    int leaf_rows;    /* the fewest in a leaf */
     int bins;         /* of a number, from 2 to 255 */
     double shrinkage; /* a node of this many rows goes halfway from its parent's value to its own */
-    bool halves;      /* each tree sees a random half of the rows */
-    int held_out;     /* this many last rows only choose the number of trees; may be 0 */
+    int held_out;     /* last rows that choose the number of trees, before they too are learned */
     int patience;     /* trees without a gain on those rows, after which training stops */
     uint64_t seed;
-    bool refits; /* once they have chosen, the held-out rows are learned from too */
-    int depth;   /* of a tree, at most; 0 for no limit */
+    int depth; /* of a tree, at most; 0 for no limit */
     /*
      * Unless 0, a split of all the rows tries only this many thresholds of each number, evenly
      * spaced from a random start, and a split of a k-th of the rows sqrt(k) times as many. The
@@ -43,9 +39,6 @@ typedef struct AfcBoosting {
     int thresholds;
     bool spreads_held_out; /* they are drawn evenly from all the rows, and not the last */
 } AfcBoosting;
-
-constexpr AfcBoosting AFC_USUAL_BOOSTING = {
-    .trees = 100, .leaves = 31, .rate = 0.1, .leaf_rows = 20, .bins = 255, .patience = 20};
 
 typedef struct AfcBoosted {
     AfcTrees trees;

@@ -38,9 +38,8 @@ AFC_INLINE void derivatives(AfcTreeLoss loss, AfcVector y, AfcVector score, AfcV
 }
 
 AfcDerivativeSizes AFC_KERNEL(afc_differentiate)(AfcTreeLoss loss, const double *y,
-                                                 const double *scores, const double *weights,
-                                                 int count, AfcDerivativeSizes scale,
-                                                 AfcDerivatives *packed)
+                                                 const double *scores, int count,
+                                                 AfcDerivativeSizes scale, AfcDerivatives *packed)
 {
     AfcVector gradients[PARTS] = {}, hessians[PARTS] = {}, squares[PARTS] = {};
     for (int i = 0; i < count; i += AFC_MAX_LANES) {
@@ -48,10 +47,6 @@ AfcDerivativeSizes AFC_KERNEL(afc_differentiate)(AfcTreeLoss loss, const double 
             int at = i + part * AFC_LANES;
             AfcVector gradient, hessian;
             derivatives(loss, afc_load(y + at), afc_load(scores + at), &gradient, &hessian);
-            if (weights) {
-                gradient *= afc_load(weights + at);
-                hessian *= afc_load(weights + at);
-            }
             gradients[part] += afc_greater(gradient, -gradient);
             hessians[part] += hessian;
             squares[part] += gradient * gradient;

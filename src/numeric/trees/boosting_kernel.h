@@ -29,11 +29,11 @@ typedef struct AfcDerivativeSizes {
 
 /*
  * Packs each row's derivatives times `scale`, and returns the sums of their sizes before scaling.
- * The count is a multiple of AFC_MAX_LANES, and `weights` may be nullptr.
+ * The count is a multiple of AFC_MAX_LANES.
  */
 AFC_DECLARE_KERNEL(AfcDerivativeSizes, afc_differentiate,
-                   (AfcTreeLoss loss, const double *y, const double *scores, const double *weights,
-                    int count, AfcDerivativeSizes scale, AfcDerivatives *packed));
+                   (AfcTreeLoss loss, const double *y, const double *scores, int count,
+                    AfcDerivativeSizes scale, AfcDerivatives *packed));
 
 /* The rows of one leaf that move to another. */
 typedef struct AfcMove {

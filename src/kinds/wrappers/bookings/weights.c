@@ -119,11 +119,11 @@ static void improve(Rows rows, double *weights)
                 matrix[j * AFC_TERMS + k] += weight * row->terms[j] * row->terms[k];
         }
     }
+    double ridge[AFC_TERMS];
     for (int j = 0; j < AFC_TERMS; j++)
-        matrix[j * AFC_TERMS + j] += afc_square(typical / prior_spread(j)) + LEAST_RIDGE;
-    if (!afc_cholesky(matrix, AFC_TERMS))
+        ridge[j] = afc_square(typical / prior_spread(j)) + LEAST_RIDGE;
+    if (!afc_ridge_solve(matrix, AFC_TERMS, ridge, side))
         return;
-    afc_cholesky_solve(matrix, AFC_TERMS, side, 1);
     for (int j = 0; j < AFC_TERMS; j++)
         weights[j] = afc_prior_weights[j] + side[j];
 }
