@@ -1,5 +1,5 @@
 -- What the catalog must say of every object, so that tools, workers and any search_path can use it.
-SELECT no_plan();
+SELECT plan(7);
 
 CREATE VIEW members AS
 SELECT classid, objid FROM pg_depend

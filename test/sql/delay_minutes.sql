@@ -1,4 +1,4 @@
-SELECT no_plan();
+SELECT plan(8);
 
 SELECT is(delay_minutes(timestamp '2024-03-09 23:50', actual), minutes, name)
 FROM (VALUES ('early', timestamp '2024-03-09 23:00', 0::float8), ('at the end of the grace', '2024-03-10 00:05', 0),

@@ -1,6 +1,6 @@
 -- However PostgreSQL stores a value or runs a call, the result is that of the plain way.
 \ir support/common.sql
-SELECT no_plan();
+SELECT plan(10);
 
 CREATE TABLE plain AS
 SELECT t % 40 AS key, t / 40 AS t, base(1 + t / 40) + noise(t) AS y, ARRAY[noise(t + 7), t % 7] AS x

@@ -1,7 +1,7 @@
 -- Typed models and odd series that once reached outside an array, ran without end or gave infinity.
 -- test/fuzz/run looks for more.
 \ir support/common.sql
-SELECT no_plan();
+SELECT plan(12);
 
 CREATE TABLE sample AS
 SELECT series(month_of(t), base(t)) AS s, series(month_of(t), 1e200 * base(t)) AS huge,

@@ -1,6 +1,6 @@
 -- Every limit in docs/limits.md: one past it is refused, and where that is cheap, the limit itself is served.
 \ir support/common.sql
-SELECT no_plan();
+SELECT plan(110);
 
 -- Gaps count, so a few rows make a long series.
 CREATE FUNCTION spanning(length int, regressors int DEFAULT 0) RETURNS bigint_series

@@ -1,6 +1,6 @@
 -- Models as values: reading, writing and applying them.
 \ir support/common.sql
-SELECT no_plan();
+SELECT plan(24);
 
 CREATE TABLE traffic AS SELECT t, month_of(t) AS month, base(t) + noise(t) AS y FROM generate_series(1, 72) AS t;
 SET extra_float_digits = -15;

@@ -1,7 +1,7 @@
 -- The five systems on the embedded data, each against its parts put together by hand.
 \ir support/common.sql
 \i examples/data/load.sql
-SELECT no_plan();
+SELECT plan(17);
 
 CREATE TABLE jfk AS
 SELECT day, CASE WHEN day <= '2013-05-24' THEN flown END AS flown, planned, extract(isodow FROM day)::float8 AS weekday
