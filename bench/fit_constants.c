@@ -1,10 +1,14 @@
 /* auto() on one array, with its constants as variables, for fit_constants.py. */
+#define AFC_FITTING 1
+
 #include "analysis/forecast.h"
 #include "kinds/auto/constants.h"
 #include "kinds/registry.h"
 
-#define AFC_CONSTANT(name, least, most, value) double name = value;
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names being declared */
+#define AFC_CONSTANT(name, least, most, value) double name = (value);
 #define AFC_BY_FREQUENCY(name, least, most, ...) double name[AFC_FREQUENCIES] = {__VA_ARGS__};
+/* NOLINTEND(bugprone-macro-parentheses) */
 #include "kinds/auto/constants.def"
 
 /* Writes a row of `horizon` values for the forecast and for each probability. False on a failure.

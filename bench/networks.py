@@ -122,14 +122,17 @@ def score(
         bench.execute(f"""
             ANALYZE forecasts;
             INSERT INTO outcomes
-            SELECT ('{origin}', key1, key2)::text, is_young, peak, y, {"x" if with_x else "NULL"}, forecast, lower, upper
+            SELECT ('{origin}', key1, key2)::text, is_young, peak,
+                   y, {"x" if with_x else "NULL"}, forecast, lower, upper
             FROM {job.table} JOIN scored_keys USING (key1, key2) LEFT JOIN forecasts USING (key1, key2, ts)
             WHERE ts >= '{origin}' AND ts < timestamp '{origin}' + {job.horizon} * interval '{job.step}'
                   AND y IS NOT NULL {"AND x IS NOT NULL" if with_x else ""};
             DROP TABLE forecasts""")
     figures = bench.execute("""
-        SELECT 100 * sum(miss) / sum(y), 100 * sum(miss) FILTER (WHERE is_young) / nullif(sum(y) FILTER (WHERE is_young), 0),
-               100 * avg((y BETWEEN lower AND upper)::int)::float8, count(DISTINCT id) FILTER (WHERE forecast > 2 * peak),
+        SELECT 100 * sum(miss) / sum(y),
+               100 * sum(miss) FILTER (WHERE is_young) / nullif(sum(y) FILTER (WHERE is_young), 0),
+               100 * avg((y BETWEEN lower AND upper)::int)::float8,
+               count(DISTINCT id) FILTER (WHERE forecast > 2 * peak),
                count(*) FILTER (WHERE forecast > x), count(*) - count(forecast), count(DISTINCT id)
         FROM outcomes, LATERAL (SELECT abs(y - coalesce(forecast, 0)) AS miss) AS errors""")[0]
     wape, young_wape, coverage, wild, over_x, unanswered, count = figures

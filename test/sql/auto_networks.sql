@@ -1,6 +1,6 @@
 -- What routes do: open, pause, merge and close. Each series is a formula, which gives the right answer, or real values with their sequel.
 \ir support/common.sql
-SELECT plan(42);
+SELECT plan(44);
 
 CREATE FUNCTION monthly(y float8[]) RETURNS date_series
     RETURN (SELECT series(month_of(t::int), value) FROM unnest(y) WITH ORDINALITY AS given (value, t));
@@ -23,6 +23,9 @@ FROM (VALUES ('rising', 1), ('falling', -1)) AS ways (direction, sign),
      forecast(planted(format('1100 - %s * 400 * cos(t * pi() / 6) + noise(t)', sign), 6), 12) GROUP BY direction;
 SELECT cmp_ok(max(forecast), '<', 20 * 500 * 1.4::float8 ^ 5, 'fast growth fades')
 FROM forecast(planted('(500 + noise(t)) * 1.4 ^ (t / 12.0)', 60), 240);
+SELECT cmp_ok(max(forecast), '<', 1.05 * last, 'a straight fall does not turn up')
+FROM (VALUES ('{60,52,41,33,24,15,8}'::float8[], 8::float8), ('{200,181,162,143,124,105,86,67}', 67)) AS falls (y, last),
+     forecast(monthly(y), 12) GROUP BY last;
 
 -- An odd last value is weighed.
 SELECT ok(abs(forecast / base(73) - 1) < 0.03 AND lower < 0.6 * base(73), 'an unfinished month may be a real fall')

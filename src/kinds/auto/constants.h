@@ -11,14 +11,16 @@ typedef enum AfcFrequency : int {
     AFC_FREQUENCIES
 } AfcFrequency;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names being declared */
 #ifdef AFC_FITTING
 #define AFC_CONSTANT(name, least, most, value) extern double name;
 #define AFC_BY_FREQUENCY(name, least, most, ...) extern double name[AFC_FREQUENCIES];
 #else
-#define AFC_CONSTANT(name, least, most, value) constexpr double name = value;
+#define AFC_CONSTANT(name, least, most, value) constexpr double name = (value);
 #define AFC_BY_FREQUENCY(name, least, most, ...)                                                   \
     [[maybe_unused]] constexpr double name[AFC_FREQUENCIES] = {__VA_ARGS__};
 #endif
+/* NOLINTEND(bugprone-macro-parentheses) */
 #include "kinds/auto/constants.def"
 #undef AFC_CONSTANT
 #undef AFC_BY_FREQUENCY

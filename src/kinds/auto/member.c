@@ -65,7 +65,8 @@ static AfcMixtureInput mixture_input(const AfcMember *member, const AfcClean *cl
                              clean->events.shift,
                              member->scale.logarithmic,
                              clean->frequency,
-                             clean->sparseness};
+                             clean->sparseness,
+                             clean->events.recovery};
 }
 
 /* How much of the movement over a quarter of the cycle is more than that over one short period. */

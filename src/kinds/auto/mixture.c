@@ -59,6 +59,7 @@ static void begin_pass(Pass *pass, const AfcMixture *mixture, AfcMixtureInput in
     pass->slots = (AfcFilterSlots){AFC_NEW(AfcLanes, length), AFC_NEW(double, length),
                                    AFC_NEW(double, length), AFC_NEW(AfcLanes, length),
                                    AFC_NEW(AfcLanes, length)};
+    pass->slots.extra_slope = AFC_NEW(double, length);
     for (int t = 0; t < length; t++) {
         double value = t < input.n ? (input.z[t] - pass->origin) / mixture->unit : NAN;
         for (int lane = 0; lane < AFC_MAX_LANES; lane++)
@@ -67,6 +68,8 @@ static void begin_pass(Pass *pass, const AfcMixture *mixture, AfcMixtureInput in
             pass->slots.extra_noise[t] =
                 isnan(value) ? 0 : 1 / (input.trust[t] + 1e-9) - 1 / (1 + 1e-9);
             pass->slots.extra_level[t] = SHIFT_VARIANCE * afc_square(input.shift[t]);
+            if (input.recovery)
+                pass->slots.extra_slope[t] = afc_square(RECOVERY_SLOPE * input.recovery[t]);
         }
     }
 }
@@ -214,6 +217,8 @@ double afc_mixture_fit(AfcMixture *mixture, AfcMixtureInput input, int period, i
     input.z += skipped;
     input.trust += skipped;
     input.shift += skipped;
+    if (input.recovery)
+        input.recovery += skipped;
     input.n -= skipped;
 
     *mixture = (AfcMixture){.period = period, .settings = {0, AFC_NEW(AfcSetting, KEPT_SETTINGS)}};

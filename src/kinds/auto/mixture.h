@@ -35,7 +35,8 @@ typedef struct AfcMixtureInput {
     const double *trust, *shift; /* by slot: see AfcExplanation */
     bool logarithmic;
     AfcFrequency frequency;
-    double sparseness; /* see AfcClean */
+    double sparseness;      /* see AfcClean */
+    const double *recovery; /* see AfcExplanation; may be nullptr */
 } AfcMixtureInput;
 
 typedef struct AfcPrediction {

@@ -7,6 +7,7 @@ constexpr double SHARE_WITH_OWN_DRIFT = 0.25; /* a trend may dwarf the noise, be
 constexpr double LEAST_UNIT =
     1e-5; /* of the series' range: the filter's arithmetic holds to this */
 constexpr double BLIND_CHANGE = 0.3; /* what is assumed of a change before any is seen */
+constexpr double STRAIGHT = 0.04;    /* the changes' variance over their mean square, in a line */
 constexpr double NOISY_UNIT = 0.2;   /* the error, over the mean, that is half way to noisy */
 constexpr double FEW_CHANGES = 6;    /* by which such assumptions have faded */
 
@@ -27,6 +28,26 @@ static void include(Moments *moments, double value, double weight)
     moments->weight += weight;
     moments->sum += weight * value;
     moments->squares += weight * value * value;
+}
+
+/*
+ * From 0 to 1: how far a history of under two cycles is a straight line in y, which is a trend.
+ * Part of a season has changes that stray from their mean by a third of their size, or more.
+ */
+static double straightness(AfcMixtureInput input, int period)
+{
+    Moments changes = {};
+    for (int t = 1; input.n < 2 * period && t < input.n; t++) {
+        double change = input.z[t] - input.z[t - 1];
+        if (input.logarithmic)
+            change = exp(input.z[t]) - exp(input.z[t - 1]);
+        if (isfinite(change))
+            include(&changes, change, 1);
+    }
+    if (!(changes.squares > 0) || changes.weight < FEW_CHANGES - 1)
+        return 0;
+    double straying = 1 - afc_square(changes.sum) / changes.weight / changes.squares;
+    return afc_clamp(2 - straying / STRAIGHT, 0, 1);
 }
 
 /* From the changes between neighbouring values, each weighted by the trust in both. */
@@ -94,9 +115,11 @@ AfcSetting *afc_draw_settings(AfcMixtureInput input, int period, int count, doub
     double weak = f == AFC_EACH_MONTH ? 1 / (1 + afc_square(sizes.pattern)) : 0;
     double cycles = afc_square(sizes.changes * (f == AFC_EACH_MONTH ? 1 : 3) / YOUNG_VALUES);
     double maturity = cycles / (1 + cycles);
+    double straight = straightness(input, period);
     double noisy = sizes.unit / (sizes.unit + NOISY_UNIT);
-    double usual_level = LEVEL_VARIANCE[f] + (1 - maturity) * YOUNG_LEVEL + noisy * NOISY_LEVEL;
-    double seasonless = SHARE_WITHOUT_SEASON + (1 - maturity) * YOUNG_SEASONLESS;
+    double usual_level =
+        LEVEL_VARIANCE[f] + (1 - maturity) * YOUNG_LEVEL + noisy * NOISY_LEVEL + 5 * straight;
+    double seasonless = SHARE_WITHOUT_SEASON + (1 - maturity) * YOUNG_SEASONLESS + straight;
     double most_drift = afc_square(power_of_ten(LARGEST_DRIFT[f], 0, 0) / sizes.unit);
 
     AfcSetting *settings = AFC_NEW(AfcSetting, count);

@@ -40,6 +40,7 @@ typedef struct AfcFilterSlots {
     AfcLanes *seasonal;                /* its season, less the mean season; may be nullptr */
     AfcLanes *ahead; /* the prediction from `lead` steps before; may be nullptr, or `lead` longer */
     int lead;
+    double *extra_slope; /* the variance that the end of a slump adds */
 } AfcFilterSlots;
 
 AFC_DECLARE_KERNEL(void, afc_structural_steps,

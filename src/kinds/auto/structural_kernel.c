@@ -83,6 +83,7 @@ AFC_INLINE void take_steps(AfcStructuralFilter *restrict filter, int lane, int p
     for (int t = from; t < end; t++) {
         int now = AFC_TREND_STATES + (period > 0 ? t % period : 0);
         P(AFC_LEVEL, AFC_LEVEL) += slots.extra_level[t];
+        P(AFC_SLOPE, AFC_SLOPE) += slots.extra_slope[t];
         observe(filter, lane, states, now, link);
         AfcVector mean = STATE(AFC_LEVEL) + STATE(AFC_CYCLE),
                   variance = link[AFC_LEVEL] + link[AFC_CYCLE];

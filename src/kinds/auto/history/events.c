@@ -311,6 +311,7 @@ static void extend_slumps(AfcEventInput input, AfcExplanation *result)
         double ended = fmax(lasted - slump, 0) * result->trust[t], within = fmax(slump, ended);
         result->jump[t] = (1 - within) * result->jump[t] + ended * (z - earlier);
         result->shift[t] = (1 - within) * result->shift[t] + ended;
+        result->recovery[t] = ended;
         result->trust[t] *= 1 - slump;
         result->course[t] += slump * (earlier - result->course[t]);
         before[t] += slump * (earlier - z);
@@ -340,7 +341,7 @@ AfcExplanation afc_explain(AfcEventInput input)
     int n = input.n, count = afc_count_known(input.z, n);
     assert(count > 0);
     AfcExplanation result = {AFC_NEW(double, n), AFC_NEW(double, n), AFC_NEW(double, n),
-                             afc_filled(NAN, (size_t)n)};
+                             afc_filled(NAN, (size_t)n), AFC_NEW(double, n)};
     AfcScope *scope = afc_scope_open();
     const Value *values = prepare_values(input, count);
     Step *steps = AFC_NEW(Step, count);

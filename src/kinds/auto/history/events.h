@@ -24,10 +24,11 @@ typedef struct AfcEventInput {
 
 typedef struct AfcExplanation {
     /* By slot. */
-    double *trust;  /* the probability that the value is on the series' course; 0 if missing */
-    double *shift;  /* that the course moves to a new level here */
-    double *jump;   /* the expected size of that move */
-    double *course; /* what z would be without a spike or shock; NaN if missing */
+    double *trust;    /* the probability that the value is on the series' course; 0 if missing */
+    double *shift;    /* that the course moves to a new level here */
+    double *jump;     /* the expected size of that move */
+    double *course;   /* what z would be without a spike or shock; NaN if missing */
+    double *recovery; /* the probability that a deep slump ends here */
 
     /* The probabilities that the last value is off the course, by cause. */
     double onset; /* an event has just begun */
