@@ -42,6 +42,8 @@ STEPS_BY_SUFFIX: dict[str, Step] = {
     "quarterly": "quarter",
     "yearly": "year",
     "parts": "month",  # car_parts
+    "hospital": "month",
+    "tourism": "quarter",  # australian_tourism
 }
 
 
