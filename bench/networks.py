@@ -146,7 +146,7 @@ def count_unstable(bench: Bench, job: Job) -> tuple[int, int]:
         prepare_origin(bench, job, origin, with_x=False)
         totals = [
             f"""(SELECT sum(forecast) FROM forecast(align({s}, '{job.step}',
-                        timestamp '{origin}' - interval '{job.step}'), {job.horizon}))"""
+                        timestamp '{origin}' - interval '{job.step}'), {job.horizon}, on_error => 'note'))"""
             for s in ("plain", "noisy")
         ]
         bench.execute("SELECT setseed(0.5)")
