@@ -3,6 +3,7 @@
 \ir ../sql/support/models.sql
 \ir ../fixtures/forecasts.sql
 \ir ../fixtures/format-1.sql
+\ir ../fixtures/format-2.sql
 
 CREATE FUNCTION fuzz(queries text[], arguments text[]) RETURNS int AS 'aviafc', 'afc_fuzz' LANGUAGE C STRICT;
 CREATE FUNCTION receive(internal, bytea, regproc, regproc) RETURNS internal AS 'aviafc', 'afc_fuzz_receive' LANGUAGE C;

@@ -1,6 +1,6 @@
 -- Building series and finding their step. Expected times are read off the calendar.
 \ir support/common.sql
-SELECT plan(97);
+SELECT plan(98);
 
 CREATE FUNCTION next_times(times anyarray, steps int) RETURNS text LANGUAGE sql AS $$
     SELECT string_agg(f.ts::text, ', ' ORDER BY step)
@@ -186,5 +186,8 @@ SELECT results_eq('SELECT (series(t, t) OVER (ORDER BY t DESC ROWS 1 PRECEDING))
 SELECT is((series(t, 0 ORDER BY md5(t::text))).ts, array_agg(t ORDER BY t), 'uneven and extreme times are sorted')
 FROM (SELECT i * i * i FROM generate_series(-300::bigint, 300) AS i
       UNION ALL VALUES (9223372036854775807), (-9223372036854775807)) AS times (t);
+
+SELECT is(forecast, 7::float8, 'a route resumes after ten years, at a stated step of months')
+FROM forecast((SELECT align(series(ts::date, y), '1 month') FROM (VALUES ('2014-06-01', 5), ('2014-07-01', 6), ('2024-10-01', 7)) AS rows (ts, y)), 1, naive());
 
 SELECT * FROM finish();

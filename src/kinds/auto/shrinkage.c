@@ -50,13 +50,11 @@ static double solve_ridge(const Products *products, const double *ridge, double 
     int count = products->count;
     double *factor = products->factor;
     memcpy(factor, products->gram, (size_t)count * (size_t)count * sizeof *factor);
-    for (int j = 0; j < count; j++)
-        factor[j * count + j] += ridge[j];
-    memset(weights, 0, (size_t)count * sizeof *weights);
-    if (!afc_cholesky(factor, count))
-        return -INFINITY;
     memcpy(weights, products->dots, (size_t)count * sizeof *weights);
-    afc_cholesky_solve(factor, count, weights, 1);
+    if (!afc_ridge_solve(factor, count, ridge, weights)) {
+        memset(weights, 0, (size_t)count * sizeof *weights);
+        return -INFINITY;
+    }
     double left = fmax(1 - afc_dot(weights, products->dots, count) / products->squares, 1e-12);
     double evidence = -log(left) * (known - 1) / 2;
     for (int j = 0; j < count; j++)

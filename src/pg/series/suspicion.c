@@ -8,6 +8,7 @@ constexpr int64 QUARTER_HOUR = 15 * USECS_PER_MINUTE;
 /* A gap of up to this many steps at either end is never taken for a mistyped time. */
 constexpr int LONGEST_GAP = 60;
 constexpr int LONGEST_SPARSE_GAP = 3650;
+constexpr int LONGEST_PAUSE_MONTHS = 600; /* a route may resume after decades, but not a century */
 
 /* Fewer rows than this fit a pattern of periods by chance. */
 constexpr int FEWEST_PERIODS = 6;
@@ -141,6 +142,8 @@ AfcStatus afc_suspect_ends(const AfcSeriesValue *value, const int64 *steps)
     /* Rows that are declared sparse may well begin or end with a long gap. */
     bool sparse = !isnan(value->meta.fill) || !isnan(value->meta.step);
     int64 harmless = sparse ? LONGEST_SPARSE_GAP : LONGEST_GAP;
+    if (value->meta.step_months != AFC_UNSET)
+        harmless = Max(harmless, LONGEST_PAUSE_MONTHS / value->meta.step_months);
     const struct {
         int row, neighbour;
         int64 gap;
