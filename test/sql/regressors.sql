@@ -1,7 +1,7 @@
 -- stepwise, pca, vif and grey_relation. Expected values are R 4.2's, or algebra.
 \ir support/common.sql
 \ir support/regression.sql
-SELECT no_plan();
+SELECT plan(54);
 
 -- Woods, Steinour and Starke's measurements of the heat of setting cement, known as Hald's data.
 CREATE TABLE cement (y float8, x float8[]);
@@ -116,5 +116,16 @@ SELECT fails_like(query, pattern, pattern) FROM (VALUES
     ('SELECT grey_relation(t, y, ARRAY[t, t - 1]) FROM plain', '%x[2] is 0 at the first time%'),
     ('SELECT grey_relation(t / 2, y, x) FROM plain', '%two rows have the same time%')
 ) AS refused (query, pattern);
+
+-- y = 100 exp(x / 4) for x from 0 to 4. At x = 60 its tangent gives 100 e (1 + 14), and the curve 3e8.
+SELECT is_close(forecast / (1500 * exp(1)), 1, 0.05, 'far past its range, an effect in logarithms follows its tangent')
+FROM forecast((SELECT series(t, CASE WHEN t <= 100 THEN 100 * exp(x / 4.0) * (1 + noise(t) / 1000) END, x)
+               FROM generate_series(1, 101) AS t, LATERAL (SELECT CASE t WHEN 101 THEN 60 ELSE floor(abs(sin(t * t)) * 4.99) END AS x) AS drawn), 1);
+
+-- y = x1 times a noise of wide range, with x1 near 0 in most rows: logarithms fit those, and only those.
+SELECT cmp_ok(max(forecast), '<', 3 * max(y), 'no forecast within the range of x is far over every y')
+FROM (SELECT series(t, y, ARRAY[x, sin(t * t * 3.1)]) AS s, max(y) AS y
+      FROM generate_series(1, 400) AS t, LATERAL (SELECT 100 * abs(sin(t * t)) ^ 12 * (t % 9 > 0)::int AS x) AS drawn,
+           LATERAL (SELECT (x + 1e-3) * exp(sin(t * t * 1.7) / 2) AS y) AS made) AS built, backtest(s, 100, origins => 1);
 
 SELECT * FROM finish();

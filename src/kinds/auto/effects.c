@@ -125,6 +125,28 @@ static void add_columns(const double *x, AfcReals weights, int first, int end, i
     }
 }
 
+/*
+ * In logarithms, a regressor that enters as it is multiplies y by exp(b x). Past the greatest such
+ * factor in the history, the factor follows its tangent, and so grows no faster than x.
+ */
+static void follow_tangent(const AfcEffects *effects, const AfcData *data, double *sums)
+{
+    int length = data->n + data->horizon;
+    double *exponent = AFC_NEW(double, length), greatest = NAN;
+    for (int j = 0; j < effects->regressors.count; j++) {
+        afc_check_interrupts();
+        if (!is_logged(effects, j) && !isnan(effects->regressors.at[j]))
+            afc_axpy(effects->regressors.at[j], afc_regressor(data, j), exponent, length);
+    }
+    for (int t = 0; t < data->n; t++)
+        greatest = fmax(greatest, exponent[t]);
+    for (int t = data->n; t < length; t++) {
+        double excess = exponent[t] - greatest;
+        if (excess > 0)
+            sums[t] += log1p(excess) - excess;
+    }
+}
+
 AfcEffectSums afc_sum_effects(const AfcEffects *effects, const AfcDesign *design)
 {
     int length = design->data.n + design->data.horizon,
@@ -150,6 +172,8 @@ AfcEffectSums afc_sum_effects(const AfcEffects *effects, const AfcDesign *design
             sums.regressors[t] += log(fmax(factor, 1e-300));
         }
     }
+    if (effects->scale.logarithmic && design->data.regressors > 0)
+        follow_tangent(effects, &design->data, sums.regressors);
     return sums;
 }
 

@@ -11,6 +11,8 @@ constexpr double CALENDAR_YEARS = 2.0;    /* that it takes to tell the calendar 
 constexpr double GROSS_NOISE = 0.07;      /* beside which an effect not yet known is no event */
 constexpr double ELASTICITY_PRIOR = 0.4;  /* the deviation of a lone regressor's, about 1 */
 constexpr double DECISIVE_EVIDENCE = 6.0; /* the log-likelihood that overrules the usual scale */
+constexpr double WILD_ERROR =
+    1.25; /* over the squared error of amounts, which rules logarithms out */
 
 /* A cycle that the filter doesn't keep would pass for an effect of whatever shares its rhythm. */
 static void take_out_cycle(double *column, const double *z, int n, double period)
@@ -242,6 +244,19 @@ static double fit_given(AfcEffects *effects, Round round)
     return estimate_in_scope(effects, round, 0);
 }
 
+/* The squared error, in y's units, of the regressors' effects about the median of what they leave.
+ */
+static double squared_error(const AfcEffects *effects, const AfcDesign *design)
+{
+    const AfcData *data = &design->data;
+    AfcEffectSums sums = afc_sum_effects(effects, design);
+    double level = afc_median(afc_without_effects(effects, design, sums).y, data->n), sum = 0;
+    for (int t = 0; t < data->n; t++)
+        if (!isnan(data->y[t]))
+            sum += afc_square(data->y[t] - afc_moved(effects->scale, level, sums.regressors[t]));
+    return sum;
+}
+
 static double largest_feast(const AfcEffects *effects)
 {
     int first = afc_calendar_groups[AFC_EASTER].first;
@@ -285,7 +300,10 @@ AfcEffects afc_fit_effects(AfcDesign *design, AfcSeasons seasons, bool wants_err
         double needed = expects_shares ? -DECISIVE_EVIDENCE / 2 : DECISIVE_EVIDENCE;
         if (is_elasticity(&effects) && effects.regressors.at[0] == 1)
             needed = -3 * DECISIVE_EVIDENCE;
-        if (!(evidence > needed))
+        /* Logarithms suit values near 0 so well that the likelihood can hide wild large ones. */
+        bool is_wild = !expects_shares && squared_error(&effects, design) >
+                                              WILD_ERROR * squared_error(&additive, design);
+        if (!(evidence > needed) || is_wild)
             effects = additive;
     }
     estimate_in_scope(&effects, round, GROSS_NOISE);
