@@ -1,5 +1,6 @@
 #include "kinds/wrappers/combine/mix.h"
 
+#include "numeric/stats/distributions.h"
 #include "numeric/stats/summary.h"
 
 /* The members that make up a slot, with weights that sum to 1. */
@@ -29,22 +30,35 @@ static void blend_values(Blend blend, int t, AfcPath *path)
     path->set_aside[t] = set_aside > 0.5;
 }
 
+/* Among counts, a member that knows no whole numbers gives 0 wherever it would round to that. */
+static double chance_of_zero(const AfcPath *member, int t, bool is_count)
+{
+    double zero = member->zero[t];
+    if (!is_count || member->is_count || !(member->spread[t] > 0) || isnan(member->value[t]))
+        return zero;
+    double below_half = afc_normal_cdf((0.5 - member->value[t]) / member->spread[t]);
+    return zero + (1 - zero) * below_half;
+}
+
 /*
  * The chance of a zero is the members' mean. The rest of the distribution averages their quantiles,
  * each as far as it expects any traffic: their errors are taken to move together.
  */
 static void blend_distributions(Blend blend, int t, AfcPath *path)
 {
+    bool is_count = false;
+    for (int i = 0; i < blend.count; i++)
+        is_count |= blend.members[i]->is_count;
     double zero = 0;
     for (int i = 0; i < blend.count; i++)
-        zero += blend.weights[i] * blend.members[i]->zero[t];
+        zero += blend.weights[i] * chance_of_zero(blend.members[i], t, is_count);
     double centre = 0, spread = 0, lean = 0;
     bool has_centre = zero > 0;
     for (int i = 0; i < blend.count; i++) {
         const AfcPath *member = blend.members[i];
         double weight = blend.weights[i];
         if (zero < 1)
-            weight *= (1 - member->zero[t]) / (1 - zero);
+            weight *= (1 - chance_of_zero(member, t, is_count)) / (1 - zero);
         has_centre |= !isnan(member->centre[t]);
         centre += weight * (isnan(member->centre[t]) ? member->value[t] : member->centre[t]);
         spread += weight * member->spread[t];
