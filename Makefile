@@ -23,6 +23,10 @@ PG_CPPFLAGS = -isystem $(includedir_server)
 PG_CFLAGS = $(CORE_FLAGS) -fno-semantic-interposition
 SHLIB_LINK = $(CORE_LIBRARIES) $(if $(filter linux,$(PORTNAME)),-Xlinker -Bsymbolic -z initfirst)
 
+# A PostgreSQL that was itself built out of tree would point these at its own sources.
+override srcdir = $(TOP)
+override VPATH = $(TOP)
+
 override with_llvm = no
 PGXS := $(wildcard $(shell $(PG_CONFIG) --pgxs 2>/dev/null))
 ifdef PGXS
