@@ -1,14 +1,15 @@
-"""A backend's own memory after a tenth of a long run, and at its end."""
+"""A backend's own memory after a tenth of a long run, and at its end. GROUPS_COUNT shortens it."""
 
 from __future__ import annotations
 
+import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 from backend import Backend, load_models
 from harness import Bench, print_table
 
-GROUPS = 1_000_000
+GROUPS = int(os.environ.get("GROUPS_COUNT", 1_000_000))
 RAISES = 100_000
 
 # Both set-returning calls stream, and the lateral aggregate starts afresh for each group.
