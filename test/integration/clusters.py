@@ -14,14 +14,12 @@ from pathlib import Path
 from typing import Any
 
 import psycopg
-import pytest
 
 TOP = Path(__file__).resolve().parents[2]
 PG_CONFIG = os.environ.get("PG_CONFIG", "pg_config")
 RELEASED = "0.1.0"
 RELEASED_COMMIT = "0b4c872"
 
-needs_git = pytest.mark.skipif(not (TOP / ".git").exists(), reason="not a git checkout")
 
 Rows = list[tuple[Any, ...]]
 

@@ -1,7 +1,9 @@
 from collections.abc import Iterator
 
 import pytest
-from clusters import Site, open_site
+from clusters import TOP, Site, open_site
+
+needs_git = pytest.mark.skipif(not (TOP / ".git").exists(), reason="not a git checkout")
 
 
 @pytest.fixture

@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 
 import pytest
-from clusters import PG_CONFIG, TOP, Site, code_blocks, needs_git, run
+from clusters import PG_CONFIG, TOP, Site, code_blocks, run
+from conftest import needs_git
 
 
 def version() -> str:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from clusters import RELEASED, RELEASED_COMMIT, TOP, Cluster, Rows, Site, needs_git, open_site, run
+from clusters import RELEASED, RELEASED_COMMIT, TOP, Cluster, Rows, Site, open_site, run
+from conftest import needs_git
 
 pytestmark = needs_git
 
