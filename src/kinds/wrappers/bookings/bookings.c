@@ -145,9 +145,9 @@ static AfcStatus blend_all(const State *state, const AfcData *data, AfcPickup pi
 }
 
 /* Where the pickup is unknown, the count on hand still says more than a lower forecast. */
-static void raise_to_on_hand(const AfcData *data, const bool *is_blended, AfcPath *path)
+static void raise_to_on_hand(const AfcData *data, AfcCurves curves, const bool *is_blended,
+                             AfcPath *path)
 {
-    AfcCurves curves = afc_curves_at_origin(data);
     for (int i = 0; i < curves.departures.count; i++) {
         int64_t t = curves.departures.at[i].position - data->start;
         if (t < data->n || t >= data->n + data->horizon || is_blended[t])
@@ -162,10 +162,9 @@ static void raise_to_on_hand(const AfcData *data, const bool *is_blended, AfcPat
     }
 }
 
-static void note_oversale(const AfcData *data, AfcPath *path)
+static void note_oversale(const AfcData *data, AfcCurves curves, AfcPath *path)
 {
     const double *ceiling = afc_ceiling(data);
-    AfcCurves curves = afc_curves_at_origin(data);
     for (int i = 0; ceiling && i < curves.departures.count; i++) {
         int64_t t = curves.departures.at[i].position - data->start;
         bool is_ahead = t >= data->n && t < data->n + data->horizon;
@@ -216,8 +215,9 @@ static AfcStatus run(const AfcModel *model, const AfcData *given, AfcPath *path)
     if (pickup.open.count > 0)
         AFC_TRY(blend_all(state, data, pickup, is_blended, path));
     if (data->curves) {
-        raise_to_on_hand(data, is_blended, path);
-        note_oversale(data, path);
+        AfcCurves curves = afc_curves_at_origin(data);
+        raise_to_on_hand(data, curves, is_blended, path);
+        note_oversale(data, curves, path);
     }
     note_history_alone(data, is_blended, path);
     return AFC_OK;
